@@ -1,0 +1,25 @@
+type Step = () => unknown;
+
+/** Undoes, newest first, whatever has been started. */
+export class Teardown {
+  private readonly steps: Step[] = [];
+  private finished: Promise<void> = Promise.resolve();
+
+  add(step: Step): void {
+    this.steps.push(step);
+  }
+
+  /** Calls queue up, since an interrupt can arrive while an earlier one is at work. */
+  run(): Promise<void> {
+    this.finished = this.finished.then(async () => {
+      for (let step = this.steps.pop(); step; step = this.steps.pop()) {
+        try {
+          await step();
+        } catch (error) {
+          console.error(`Could not clean up: ${error}`);
+        }
+      }
+    });
+    return this.finished;
+  }
+}
