@@ -1,0 +1,28 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every fixed limit. Lengths in characters count Unicode code points. */
+export const limits = {
+  request_body_bytes: 2 * MIB,
+  text_characters: 100_000,
+  /** Leaves room for metadata below the 1 MiB frame that Python's WebSocket library accepts. */
+  text_encoded_bytes: 700 * KIB,
+  mentions_per_message: 100,
+  attachments_per_message: 10,
+  event_content_bytes: 256 * KIB,
+  metadata_bytes: 64 * KIB,
+  metadata_depth: 32,
+  title_characters: 120,
+  attempts_kept: 20,
+  attempt_error_characters: 4000,
+  idempotency_key_characters: 255,
+  long_poll_seconds: 300,
+  page_size: 100,
+  pins_per_room: 50,
+  file_bytes: 25 * MIB,
+  thumbnail_source_pixels: 50_000_000,
+  import_bytes: 200 * MIB,
+  socket_frame_bytes: 64 * KIB,
+  socket_topics: 20_000,
+  socket_unsent_bytes: 8 * MIB,
+} as const;

@@ -1,0 +1,35 @@
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+export function byId<Item extends { id: string }>(items: readonly Item[]): Map<string, Item> {
+  return new Map(items.map((item) => [item.id, item]));
+}
+
+/** Sets by key, with no empty set left behind. */
+export class SetMap<Key, Value> {
+  readonly #sets = new Map<Key, Set<Value>>();
+
+  get(key: Key): Iterable<Value> {
+    return this.#sets.get(key) ?? [];
+  }
+
+  add(key: Key, value: Value): void {
+    this.#sets.set(key, (this.#sets.get(key) ?? new Set<Value>()).add(value));
+  }
+
+  delete(key: Key, value: Value): void {
+    const set = this.#sets.get(key);
+    if (set?.delete(value) && set.size === 0) this.#sets.delete(key);
+  }
+
+  *values(): Iterable<Value> {
+    for (const set of this.#sets.values()) yield* set;
+  }
+}

@@ -1,0 +1,101 @@
+import type { Message, SentMessage } from "../../contract/messages.js";
+import type { App } from "../app.js";
+import { conflict, notFound } from "../errors.js";
+import type { Caller } from "../identity/caller.js";
+import { appendText } from "../messages/append.js";
+import type { ResolvedMention } from "../messages/mention-text.js";
+import { sentView } from "../messages/send.js";
+import { textMetadata } from "../messages/stored-message.js";
+import { requireMayPost, type Visit, writeInRoom } from "../rooms/room-writes.js";
+import { activeMember, type Member } from "../rooms/roster.js";
+import { requireSeat } from "../rooms/seat.js";
+import { skip } from "./delivery-state.js";
+import { findQueued, type Queued, requireQueued, saveDelivery } from "./marks.js";
+import { isUnfinished } from "./queue-listing.js";
+
+const CLEAR_CHUNK = 200;
+
+function requireAgent({ room }: Visit, agentId: string): Member {
+  const agent = activeMember(room.roster, agentId);
+  if (agent?.type !== "Agent") throw notFound("Agent");
+  return agent;
+}
+
+function takeOutOfQueue({ ledger, room }: Visit, queued: Queued): Message {
+  skip(queued.delivery, ledger.now);
+  ledger.publish({ kind: "turn_ended", agentId: queued.delivery.agent_id, failed: false });
+  return saveDelivery(ledger, room, queued);
+}
+
+export function skipDelivery(app: App, caller: Caller, roomId: string, messageId: string, agentId: string): Promise<Message> {
+  return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, (visit) => {
+    const queued = requireQueued(visit, messageId, agentId);
+    if (queued.delivery.status === "processed") throw conflict("This message is no longer in the agent's queue.");
+    return takeOutOfQueue(visit, queued);
+  });
+}
+
+/**
+ * The copy comes from whoever sent the original, so that the agent answers the right participant and
+ * grants it no more trust than before. If they have left, it comes from the person who retries.
+ */
+export function retryDelivery(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  messageId: string,
+  agentId: string,
+): Promise<SentMessage> {
+  return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, (visit) => {
+    const { ledger, room, member } = visit;
+    const queued = requireQueued(visit, messageId, agentId);
+    const agent = requireAgent(visit, agentId);
+    requireMayPost(visit);
+    const { row } = queued.message;
+    const { status, withheld } = queued.delivery;
+    // Otherwise any participant could make an agent repeat finished work in someone else's name.
+    if (status === "processed" && !withheld) throw conflict("The agent has already processed this message.");
+    if (status !== "processed") takeOutOfQueue(visit, queued);
+
+    const { mentions: original = [], resolves } = textMetadata(row);
+    const mentions = original.flatMap(({ id }): ResolvedMention[] => {
+      const named = room.roster.get(id);
+      return named ? [{ member: named, kind: named === agent ? "mention" : "reference" }] : [];
+    });
+    const copy = appendText(ledger, room, activeMember(room.roster, row.sender_id) ?? member, {
+      content: row.content,
+      mentions,
+      attachments: JSON.parse(row.attachments ?? "[]"),
+      metadata: { resolves, retry_of: row.id, retried_by: caller.id },
+    });
+    return sentView(copy.id, mentions);
+  });
+}
+
+/** Skips what is queued now, in chunks. Mentions that arrive meanwhile stay. */
+export async function clearQueue(app: App, caller: Caller, roomId: string, agentId: string): Promise<number> {
+  const { seq } = await requireSeat(app.reader, caller.id, roomId);
+  const unfinished = app.reader.db
+    .selectFrom("deliveries")
+    .select("message_id")
+    .where("agent_id", "=", agentId)
+    .where("room_id", "=", roomId)
+    .where(isUnfinished)
+    .where("seq", "<=", seq)
+    .orderBy("seq")
+    .limit(CLEAR_CHUNK);
+  let skipped = 0;
+  for (let more = true; more; ) {
+    const messageIds = (await unfinished.execute()).map((row) => row.message_id);
+    skipped += await writeInRoom(app, caller, { roomId, messageIds }, (visit) => {
+      requireAgent(visit, agentId);
+      const open = messageIds
+        .flatMap((id) => findQueued(visit.ledger, roomId, id, agentId) ?? [])
+        .filter(({ delivery }) => delivery.status !== "processed");
+      for (const queued of open) takeOutOfQueue(visit, queued);
+      return open.length;
+    });
+    more = messageIds.length === CLEAR_CHUNK;
+  }
+  return skipped;
+}

@@ -1,0 +1,42 @@
+import type { ActorType } from "../../contract/fields.js";
+import type { Session } from "../../store/engine.js";
+import { prepare } from "../../store/prepared-query.js";
+import type { App, Tx } from "../app.js";
+import { unauthorized } from "../errors.js";
+
+/** The person or agent behind a request or socket. */
+export interface Caller {
+  id: string;
+  type: ActorType;
+  /** An agent's owner; null for a person. */
+  ownerId: string | null;
+  /** The key or session that vouches for the caller. On a socket, an owner's can vouch for an agent. */
+  credentialId: string;
+}
+
+const liveCredentials = prepare<{ ids: string[]; now: number }>()((db, { ids, now }, { oneOf }) =>
+  db
+    .selectFrom("credentials")
+    .innerJoin("actors", "actors.id", "credentials.actor_id")
+    .select("credentials.id")
+    .where(oneOf("credentials.id", ids))
+    .where("actors.disabled_at", "is", null)
+    .where((eb) => eb.or([eb("credentials.expires_at", "is", null), eb("credentials.expires_at", ">", now)])),
+);
+
+export async function stillValid(app: App, session: Session, credentialIds: string[]): Promise<Set<string>> {
+  const rows = await session.run(liveCredentials, { ids: credentialIds, now: app.clock.now() });
+  return new Set(rows.map((row) => row.id));
+}
+
+export async function requireValid(app: App, session: Session, caller: Caller): Promise<void> {
+  if ((await stillValid(app, session, [caller.credentialId])).size === 0) throw unauthorized();
+}
+
+/** A write on someone's behalf. One that races the revocation of its credential loses. */
+export function writeAs<Result>(app: App, caller: Caller, action: (tx: Tx) => Promise<Result>): Promise<Result> {
+  return app.queue.write(async (tx) => {
+    await requireValid(app, tx, caller);
+    return action(tx);
+  });
+}

@@ -1,0 +1,147 @@
+import type { MentionKind } from "../../contract/messages.js";
+import { activeMembers, type Member, type Roster } from "../rooms/roster.js";
+
+export const MENTION_TOKEN = /@\[\[([0-9a-f-]{36})\]\]/gi;
+const TOKEN_HERE = new RegExp(MENTION_TOKEN.source, "iy");
+
+export const tokenFor = (id: string): string => `@[[${id}]]`;
+
+export interface ResolvedMention {
+  member: Member;
+  kind: MentionKind;
+  /** What the sender called them, where it differs from their real handle and name. */
+  alias?: { handle?: string | undefined; name?: string | undefined } | undefined;
+}
+
+interface Label {
+  member: Member;
+  isHandle: boolean;
+}
+
+interface TrieNode {
+  next: Map<string, TrieNode>;
+  labels: Label[];
+}
+
+interface Match {
+  start: number;
+  end: number;
+  labels: Label[];
+}
+
+/** Longer than any real name; it bounds the work at each `@`. */
+const LONGEST_LABEL = 201;
+
+const newNode = (): TrieNode => ({ next: new Map(), labels: [] });
+
+function insert(root: TrieNode, text: string | undefined, label: Label): void {
+  if (!text || text.length > LONGEST_LABEL) return;
+  let node = root;
+  for (const unit of text.split("")) {
+    const key = unit.toLowerCase();
+    if (!node.next.has(key)) node.next.set(key, newNode());
+    node = node.next.get(key) as TrieNode;
+  }
+  node.labels.push(label);
+}
+
+const rosterTries = new WeakMap<Roster, TrieNode>();
+
+function rosterTrie(roster: Roster): TrieNode {
+  let root = rosterTries.get(roster);
+  if (root) return root;
+  root = newNode();
+  for (const member of activeMembers(roster)) {
+    insert(root, member.handle, { member, isHandle: true });
+    insert(root, member.name, { member, isHandle: false });
+    insert(root, member.handle.split("/")[1], { member, isHandle: false });
+  }
+  rosterTries.set(roster, root);
+  return root;
+}
+
+function aliasTrie(mentions: readonly ResolvedMention[]): TrieNode {
+  const root = newNode();
+  for (const { member, alias } of mentions) {
+    insert(root, alias?.handle, { member, isHandle: true });
+    insert(root, alias?.name, { member, isHandle: false });
+  }
+  return root;
+}
+
+// Scripts written without spaces, and Korean particles, follow a name directly.
+const WORD_CHARACTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}\p{M}_]`;
+const CONTINUES_AS_WORD = new RegExp(`[./-]?${WORD_CHARACTER}`, "uy");
+const FOLLOWS_WORD = new RegExp(`(?<=${WORD_CHARACTER})@`, "uy");
+
+function testAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
+}
+
+function longestMatch(root: TrieNode, text: string, start: number): Match | undefined {
+  let match: Match | undefined;
+  let node: TrieNode | undefined = root;
+  for (let end = start + 2; node && end <= text.length; end++) {
+    node = node.next.get((text[end - 1] as string).toLowerCase());
+    if (node?.labels.length && !testAt(CONTINUES_AS_WORD, text, end)) match = { start, end, labels: node.labels };
+  }
+  return match;
+}
+
+/** Every `@name` and `@handle` of a participant, and the ids of the tokens already in the text. */
+function scan(text: string, roster: Roster, mentions: readonly ResolvedMention[]): [Match[], Set<string>] {
+  const matches: Match[] = [];
+  const tokenIds = new Set<string>();
+  let aliases: TrieNode | undefined;
+  for (let at = text.indexOf("@"); at >= 0; at = text.indexOf("@", at + 1)) {
+    TOKEN_HERE.lastIndex = at;
+    const tokenId = TOKEN_HERE.exec(text)?.[1];
+    if (tokenId) tokenIds.add(tokenId.toLowerCase());
+    // An email address is not a mention.
+    if (tokenId || testAt(FOLLOWS_WORD, text, at)) continue;
+    aliases ??= aliasTrie(mentions);
+    const real = longestMatch(rosterTrie(roster), text, at);
+    const alias = longestMatch(aliases, text, at);
+    const match = alias && alias.end >= (real?.end ?? 0) ? alias : real;
+    if (!match) continue;
+    matches.push(match);
+    at = match.end - 1;
+  }
+  return [matches, tokenIds];
+}
+
+export interface RewrittenText {
+  content: string;
+  /** Participants whom the text names, but who are not among the mentions. */
+  unmentioned: Member[];
+}
+
+/**
+ * Turns each mention's `@handle` into its token or, where the handle does not occur, its `@name`.
+ * The longest label wins, so `@alice` cannot damage `@alice/bot`. A mention that the text lacks is put first.
+ */
+export function rewriteMentions(text: string, roster: Roster, mentions: readonly ResolvedMention[]): RewrittenText {
+  const [matches, present] = scan(text, roster, mentions);
+  const listed = new Set(mentions.map(({ member }) => member.id));
+  const unmentioned = new Set([...present].flatMap((id) => (!listed.has(id) && roster.get(id)) || []));
+  const chosen = matches.map(({ labels }) => {
+    const candidates = labels.filter(({ member }) => listed.has(member.id));
+    if (candidates.length === 0) unmentioned.add((labels[0] as Label).member);
+    return candidates.find(({ isHandle }) => isHandle) ?? candidates[0];
+  });
+  const foundByHandle = new Set(chosen.flatMap((label) => (label?.isHandle ? label.member.id : [])));
+
+  let rewritten = "";
+  let copiedTo = 0;
+  for (const [index, { start, end }] of matches.entries()) {
+    const label = chosen[index];
+    if (!label || (!label.isHandle && foundByHandle.has(label.member.id))) continue;
+    rewritten += text.slice(copiedTo, start) + tokenFor(label.member.id);
+    copiedTo = end;
+    present.add(label.member.id);
+  }
+  const missing = mentions.filter(({ member, kind }) => kind === "mention" && !present.has(member.id));
+  const prefix = missing.map(({ member }) => `${tokenFor(member.id)} `).join("");
+  return { content: prefix + rewritten + text.slice(copiedTo), unmentioned: [...unmentioned] };
+}

@@ -1,0 +1,140 @@
+import type { SaveTarget } from "../../store/engine.js";
+import { prepare } from "../../store/prepared-query.js";
+import type {
+  AttachmentRow,
+  DeliveryRow,
+  FileRow,
+  IdempotencyRow,
+  MessageRow,
+  RoomRow,
+} from "../../store/tables/rooms.js";
+import type { App, Tx } from "../app.js";
+import { byId } from "../collections.js";
+import type { BusEvent } from "../events.js";
+import { type ActorName, loadNames } from "../identity/actors.js";
+import { newId } from "../ids.js";
+import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/stored-message.js";
+import { loadRosters, type Roster, readRoster } from "./roster.js";
+
+export interface OpenRoom {
+  readonly row: RoomRow;
+  roster: Roster;
+}
+
+/** The rows that an action will read, named in advance so that one query serves a whole batch. */
+export interface Needs {
+  roomId: string;
+  messageIds?: readonly string[];
+  fileIds?: readonly string[];
+  idempotencyId?: string | undefined;
+}
+
+// In id order, so that two nodes cannot deadlock.
+const lockRooms = prepare<{ ids: string[] }>()((db, { ids }, { oneOf, forUpdate }) =>
+  db.selectFrom("rooms").selectAll().where(oneOf("id", ids)).orderBy("id").modifyEnd(forUpdate),
+);
+const filesByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
+  db.selectFrom("files").selectAll().where(oneOf("id", ids)),
+);
+const idempotencyByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
+  db.selectFrom("idempotency_keys").selectAll().where(oneOf("id", ids)),
+);
+
+const roomTarget: SaveTarget<"rooms"> = {
+  table: "rooms",
+  onConflict: {
+    key: ["id"],
+    update: "title status seq roster_version settings guard last_message_at deleted_at updated_at".split(" "),
+  },
+};
+const deliveryTarget: SaveTarget<"deliveries"> = {
+  table: "deliveries",
+  onConflict: {
+    key: ["message_id", "agent_id"],
+    update: "status due_at withheld offers spins spin_started_at attempt_count attempts delivered_at changed_at".split(
+      " ",
+    ),
+  },
+};
+const idempotencyTarget: SaveTarget<"idempotency_keys"> = {
+  table: "idempotency_keys",
+  onConflict: { key: ["id"], update: ["fingerprint", "reply", "expires_at"] },
+};
+
+/**
+ * The locked rooms of one transaction, held in memory. Rules read and change them without a query, and
+ * `flush` writes all changes with one statement a table. A rule must refuse before it changes anything.
+ */
+export class Ledger {
+  readonly now: number;
+  readonly rooms = new Map<string, OpenRoom>();
+  messages = new Map<string, StoredMessage>();
+  /** Those whom `messages` name, and who are no longer in the room. */
+  formerMembers = new Map<string, ActorName>();
+  files = new Map<string, FileRow>();
+  idempotency = new Map<string, IdempotencyRow>();
+
+  readonly changedRooms = new Set<RoomRow>();
+  readonly newMessages: MessageRow[] = [];
+  readonly newAttachments: AttachmentRow[] = [];
+  readonly changedDeliveries = new Set<DeliveryRow>();
+  readonly newIdempotency: IdempotencyRow[] = [];
+  readonly #followUps: (() => Promise<void>)[] = [];
+
+  private constructor(
+    readonly app: App,
+    readonly tx: Tx,
+  ) {
+    this.now = app.clock.now();
+  }
+
+  static async open(app: App, tx: Tx, needs: readonly Needs[]): Promise<Ledger> {
+    const ledger = new Ledger(app, tx);
+    const fileIds = needs.flatMap((need) => need.fileIds ?? []);
+    const keys = needs.flatMap((need) => need.idempotencyId ?? []);
+    // Statements run in the order they are issued, so the later ones read under the rooms' locks.
+    const [rooms, messages, files, idempotency] = await Promise.all([
+      tx.run(lockRooms, { ids: [...new Set(needs.map((need) => need.roomId))] }),
+      loadMessages(tx, [...new Set(needs.flatMap((need) => need.messageIds ?? []))]),
+      fileIds.length > 0 ? tx.run(filesByIds, { ids: fileIds }) : [],
+      keys.length > 0 ? tx.run(idempotencyByIds, { ids: keys }) : [],
+    ]);
+    const rosters = await loadRosters(app, tx, rooms);
+    for (const [index, row] of rooms.entries()) ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
+    ledger.messages = new Map(messages.map((message) => [message.row.id, message]));
+    const departed = messages.flatMap((message) =>
+      actorsNamedIn(message).filter((id) => !ledger.rooms.get(message.row.room_id)?.roster.has(id)),
+    );
+    ledger.formerMembers = await loadNames(tx, departed);
+    ledger.files = byId(files);
+    ledger.idempotency = byId(idempotency);
+    return ledger;
+  }
+
+  publish(event: BusEvent): void {
+    this.tx.publish(event);
+  }
+
+  /** Queues a rare step that needs queries of its own. It runs in this transaction, after the writes. */
+  followUp(step: () => Promise<void>): void {
+    this.#followUps.push(step);
+  }
+
+  /** Call after writing to the room's participants. */
+  async reloadRoster(room: OpenRoom): Promise<void> {
+    room.row.roster_version = newId();
+    this.changedRooms.add(room.row);
+    room.roster = await readRoster(this.tx, room.row.id);
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all([
+      this.tx.saveMany(roomTarget, [...this.changedRooms]),
+      this.tx.saveMany({ table: "messages" }, this.newMessages),
+      this.tx.saveMany({ table: "attachments" }, this.newAttachments),
+      this.tx.saveMany(deliveryTarget, [...this.changedDeliveries]),
+      this.tx.saveMany(idempotencyTarget, this.newIdempotency),
+    ]);
+    for (const step of this.#followUps) await step();
+  }
+}

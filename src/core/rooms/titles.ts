@@ -1,0 +1,26 @@
+import { pushEvent } from "../events.js";
+import { MENTION_TOKEN } from "../messages/mention-text.js";
+import { clip } from "../text.js";
+import type { Ledger, OpenRoom } from "./ledger.js";
+
+const AUTOMATIC_TITLE_CHARACTERS = 60;
+/** Band's human-side client drops a `room_title_changed` whose title is longer. */
+const PUSHED_TITLE_BYTES = 256;
+
+export function setTitle(ledger: Ledger, { row }: OpenRoom, title: string): void {
+  if (row.title === title) return;
+  row.title = title;
+  row.updated_at = ledger.now;
+  ledger.changedRooms.add(row);
+  const pushed = Buffer.byteLength(title) > PUSHED_TITLE_BYTES ? clip(title, PUSHED_TITLE_BYTES / 4) : title;
+  ledger.publish(pushEvent("room_participants", row.id, "room_title_changed", { users: { id: row.id, title: pushed } }));
+}
+
+/** Titles a room from the first line of its first text, unless someone has named it. */
+export function titleFromText(ledger: Ledger, room: OpenRoom, content: string): void {
+  if (room.row.title !== null) return;
+  const title = (content.replace(/^(?:[\s,:]|@\[\[[0-9a-f-]{36}\]\])+/i, "").split(/[\r\n]/, 1)[0] as string)
+    .replace(MENTION_TOKEN, (_, id: string) => `@${room.roster.get(id.toLowerCase())?.name ?? "Unknown"}`)
+    .trim();
+  if (title) setTitle(ledger, room, clip(title, AUTOMATIC_TITLE_CHARACTERS));
+}

@@ -1,0 +1,37 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Engine, EventListener } from "./engine.js";
+import { migrate } from "./migrate.js";
+
+export interface StoreLocation {
+  dataDir: string;
+  /** With one, the workspace lives in PostgreSQL. Without, in a SQLite file in `dataDir`. */
+  databaseUrl?: string | undefined;
+}
+
+export function sqlitePath(dataDir: string): string {
+  return join(dataDir, "bandstand.db");
+}
+
+/** Loads only the driver that is needed, which keeps short commands quick. */
+async function connect({ dataDir, databaseUrl }: StoreLocation, onEvents: EventListener): Promise<Engine> {
+  if (databaseUrl) {
+    if (!/^postgres(ql)?:\/\//.test(databaseUrl)) {
+      throw new Error("The database URL must start with postgres://. Leave it out to use SQLite.");
+    }
+    return (await import("./postgres/postgres-engine.js")).openPostgres(databaseUrl, onEvents);
+  }
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  return (await import("./sqlite/sqlite-engine.js")).openSqlite(sqlitePath(dataDir), onEvents);
+}
+
+export async function openStore(location: StoreLocation, onEvents: EventListener): Promise<Engine> {
+  const engine = await connect(location, onEvents);
+  try {
+    await migrate(engine);
+    return engine;
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+}
