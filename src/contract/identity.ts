@@ -9,7 +9,10 @@ export const UserHandle = z
   .trim()
   .overwrite((handle) => handle.replace(/^@/, "").toLowerCase())
   .max(40)
-  .regex(/^[a-z0-9][a-z0-9._-]*$/, "may hold only a-z, 0-9, dot, dash and underscore, and starts with a-z or 0-9");
+  .regex(
+    /^[a-z0-9][a-z0-9._-]*$/,
+    "may hold only a-z, 0-9, dot, dash and underscore, and starts with a-z or 0-9",
+  );
 
 export const NewUser = z.object({
   handle: UserHandle,

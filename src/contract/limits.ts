@@ -23,6 +23,7 @@ export const limits = {
   thumbnail_source_pixels: 50_000_000,
   import_bytes: 200 * MIB,
   socket_frame_bytes: 64 * KIB,
+  socket_ref_characters: 255,
   socket_topics: 20_000,
   socket_unsent_bytes: 8 * MIB,
 } as const;

@@ -169,7 +169,9 @@ export const SentMessage = z
     success: z.boolean(),
     recipients: z.array(z.object({ id: Id, handle: z.string(), name: z.string() })),
     warnings: z
-      .array(z.object({ code: z.literal("participant_not_mentioned"), message: z.string(), handle: z.string() }))
+      .array(
+        z.object({ code: z.literal("participant_not_mentioned"), message: z.string(), handle: z.string() }),
+      )
       .optional(),
   })
   .meta({ id: "SentMessage" });

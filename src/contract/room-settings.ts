@@ -1,6 +1,10 @@
 import { z } from "zod";
 
-const Seconds = z.number().int().min(10).max(30 * 86_400);
+const Seconds = z
+  .number()
+  .int()
+  .min(10)
+  .max(30 * 86_400);
 const Budget = z.number().int().min(1).nullable();
 
 const fields = {

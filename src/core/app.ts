@@ -10,6 +10,8 @@ export type Tx = Transaction<BusEvent>;
 
 export type Log = Record<"info" | "warn" | "error", (fields: object, message: string) => void>;
 
+export const silentLog: Log = { info() {}, warn() {}, error() {} };
+
 /** What every rule needs: the store, the time and the settings. It knows no transport. */
 export interface App {
   readonly nodeId: string;

@@ -26,16 +26,20 @@ export interface MessageEvent {
 export type BusEvent =
   | PushEvent
   | MessageEvent
-  /** Work that was stopped or held is due again. */
+  /** The agent may work in the room again, and starts afresh with all that is unfinished there. */
   | { kind: "resumed"; agentId: string; roomId: string }
+  /** Mentions that were held are due now. */
+  | { kind: "released"; agentId: string; roomId: string }
   /** An attempt ended, so a retry may be due, and the room is free for the next turn. */
-  | { kind: "turn_ended"; agentId: string; failed: boolean }
-  /** The agent read unclaimed mentions over REST, so pushing them too would double them. */
-  | { kind: "polled"; agentId: string; roomId: string }
+  | { kind: "turn_ended"; agentId: string; messageId: string; failed: boolean }
+  /** The agent is reading its mentions up to `seq` over REST, so replaying them would double them. */
+  | { kind: "polled"; agentId: string; roomId: string; seq: number }
   /** The actor may no longer read the room, as of the room's `seq`. */
   | { kind: "left"; actorId: string; roomId: string; seq: number }
   /** Ends whatever is live under one credential or, without `credentialId`, as one actor. */
   | { kind: "revoked"; actorId: string; credentialId?: string }
+  /** This node may have missed events, so nothing that it learned from them can be trusted. */
+  | { kind: "gap" }
   | { kind: "superseded"; agentId: string; connectionId: string }
   | {
       kind: "activity";

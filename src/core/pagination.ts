@@ -1,5 +1,11 @@
 import { type SelectQueryBuilder, sql } from "kysely";
-import type { CursorMetadata, ListMetadata, ListQuery, PageMetadata, SortOrder } from "../contract/envelopes.js";
+import type {
+  CursorMetadata,
+  ListMetadata,
+  ListQuery,
+  PageMetadata,
+  SortOrder,
+} from "../contract/envelopes.js";
 import { limits } from "../contract/limits.js";
 import { invalid } from "./errors.js";
 
@@ -27,8 +33,13 @@ export function pageMetadata(page: number, size: number, total: number): PageMet
   return { page, page_size: size, total_count: total, total_pages: Math.max(1, Math.ceil(total / size)) };
 }
 
-export async function countRows<Db, From extends keyof Db, Row>(rows: Select<Db, From, Row>): Promise<number> {
-  const counted = await rows.clearSelect().select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow();
+export async function countRows<Db, From extends keyof Db, Row>(
+  rows: Select<Db, From, Row>,
+): Promise<number> {
+  const counted = await rows
+    .clearSelect()
+    .select(sql<number>`count(*)`.as("count"))
+    .executeTakeFirstOrThrow();
   return (counted as { count: number }).count;
 }
 
@@ -37,7 +48,9 @@ const sortName = (sort: Sort): string => `${Object.keys(sort.keys).join()} ${sor
 function readCursor(cursor: string, sort: Sort): unknown[] {
   const types = Object.values(sort.keys);
   const fits = (value: unknown, index: number): boolean =>
-    types[index] === "number" ? Number.isSafeInteger(value) : typeof value === "string" && !value.includes("\0");
+    types[index] === "number"
+      ? Number.isSafeInteger(value)
+      : typeof value === "string" && !value.includes("\0");
   try {
     const [name, ...values] = JSON.parse(Buffer.from(cursor, "base64url").toString());
     if (name === sortName(sort) && values.length === types.length && values.every(fits)) return values;
@@ -59,10 +72,15 @@ export async function cursorPage<Db, From extends keyof Db, Row>(
   let page = rows.select(keys.map((key, index) => key.as(`cursor_${index}`))) as unknown as typeof rows;
   if (query.cursor) {
     const beyond = sql.raw(sort.order === "asc" ? ">" : "<");
-    page = page.where(sql<boolean>`(${sql.join(keys)}) ${beyond} (${sql.join(readCursor(query.cursor, sort))})`);
+    page = page.where(
+      sql<boolean>`(${sql.join(keys)}) ${beyond} (${sql.join(readCursor(query.cursor, sort))})`,
+    );
   }
   for (const key of keys) page = page.orderBy(key, sort.order);
-  const found = await page.limit(limit + 1).offset(offset).execute();
+  const found = await page
+    .limit(limit + 1)
+    .offset(offset)
+    .execute();
   const last = found.length > limit ? (found[limit - 1] as Record<string, unknown>) : undefined;
   const position = last && [sortName(sort), ...keys.map((_, index) => last[`cursor_${index}`])];
   return {

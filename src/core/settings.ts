@@ -19,6 +19,9 @@ export interface Settings extends StoreLocation {
   /** Gets each new inbox item. */
   webhookUrl?: string | undefined;
   webhookSecret?: string | undefined;
+  /** `/metrics` is served to the holder of this token, or to anyone on this port, or else not at all. */
+  metricsToken?: string | undefined;
+  metricsPort?: number | undefined;
   socketIdleSeconds: number;
   /** Seconds after a takeover during which the agent may not connect again. */
   supersedeCooldownSeconds: number;

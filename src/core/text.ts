@@ -9,3 +9,10 @@ export function clip(text: string, max: number): string {
 export function normalizeHandle(handle: string): string {
   return handle.trim().replace(/^@/, "").toLowerCase();
 }
+
+const ESCAPES = /\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\u0000|\\ud[89a-f][0-9a-f]{2})/gi;
+
+/** Replaces each NUL and lone surrogate in JSON text with U+FFFD, because PostgreSQL can store neither. */
+export function storableJson(json: string): string {
+  return json.includes("\\u") ? json.replace(ESCAPES, (kept, bad) => (bad ? "\uFFFD" : kept)) : json;
+}

@@ -2,8 +2,18 @@ import type { z } from "zod";
 import { agentChannels } from "./agents.js";
 import { contactChannels } from "./contacts.js";
 import { roomChannels } from "./rooms.js";
+import { supervisionChannels } from "./supervision.js";
+import { taskChannels } from "./tasks.js";
+import { unreadChannels } from "./unread.js";
 
-export const channels = { ...roomChannels, ...agentChannels, ...contactChannels };
+export const channels = {
+  ...roomChannels,
+  ...agentChannels,
+  ...contactChannels,
+  ...taskChannels,
+  ...supervisionChannels,
+  ...unreadChannels,
+};
 
 export type Channels = typeof channels;
 export type ChannelName = keyof Channels;

@@ -58,7 +58,10 @@ export const messageRoutes = defineRoutes({
     query: HistoryQuery,
     response: list(HistoryRow, ListMetadata),
   },
-  "GET /me/chats/{chat_id}/messages/{id}": { summary: "Read one message or event", response: one(HistoryRow) },
+  "GET /me/chats/{chat_id}/messages/{id}": {
+    summary: "Read one message or event",
+    response: one(HistoryRow),
+  },
   "PATCH /me/chats/{chat_id}/messages/{id}": {
     summary: "Edit a message that you sent",
     description: "Its mentions stay as they are, and nobody is woken again.",
@@ -87,5 +90,8 @@ export const messageRoutes = defineRoutes({
     summary: "Pin a message, for every agent in a room that you own to read",
     response: one(Message),
   }),
-  ...onBothApis("DELETE", "/chats/{chat_id}/pins/{id}", { summary: "Unpin a message", response: one(Message) }),
+  ...onBothApis("DELETE", "/chats/{chat_id}/pins/{id}", {
+    summary: "Unpin a message",
+    response: one(Message),
+  }),
 });

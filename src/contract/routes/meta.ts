@@ -22,7 +22,11 @@ export const metaRoutes = defineRoutes({
     summary: "Read this server's release",
     access: "public",
     at: ["/version", "/api/v1/version"],
-    response: z.object({ version: z.string(), commit: z.string().nullable(), built_at: Timestamp.nullable() }),
+    response: z.object({
+      version: z.string(),
+      commit: z.string().nullable(),
+      built_at: Timestamp.nullable(),
+    }),
   },
   "GET /api/version": {
     summary: "Read the release of Band's API that this server speaks",

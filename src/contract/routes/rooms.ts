@@ -20,7 +20,10 @@ const create = {
   body: z.object({ chat: NewRoom.nullish() }),
   status: 201,
 } as const;
-const rename = { summary: "Rename a room that you own", body: z.object({ chat: z.object({ title: Title }) }) };
+const rename = {
+  summary: "Rename a room that you own",
+  body: z.object({ chat: z.object({ title: Title }) }),
+};
 
 export const roomRoutes = defineRoutes({
   "GET /agent/chats": { summary: "List your rooms", query: PageQuery, response: list(Room, PageMetadata) },

@@ -4,7 +4,7 @@ import type { App } from "../app.js";
 import { IN_PLACE } from "./delivery-state.js";
 import { type Due, selectDue } from "./offers.js";
 
-/** Small enough that a page of the largest messages stays within a socket's unsent limit. */
+/** Bounds what one slow socket keeps in memory. */
 const PAGE_SIZE = 64;
 
 /** A place among an agent's deliveries. Two rooms on different nodes can share a `seq`. */
@@ -26,15 +26,16 @@ const inPlaceAfter = prepare<Args>()((db, { agentId, seq, messageId }) =>
     .limit(sql.lit(PAGE_SIZE)),
 );
 
-const unreachedAfter = prepare<{ agentId: string; roomId: string; seq: number }>()((db, { agentId, roomId, seq }) =>
-  selectDue(db)
-    .where("agent_id", "=", agentId)
-    .where("room_id", "=", roomId)
-    .where("due_at", "=", IN_PLACE)
-    .where("seq", ">", seq)
-    .where("status", "=", "pending")
-    .orderBy("seq")
-    .limit(sql.lit(PAGE_SIZE)),
+const unreachedAfter = prepare<{ agentId: string; roomId: string; seq: number }>()(
+  (db, { agentId, roomId, seq }) =>
+    selectDue(db)
+      .where("agent_id", "=", agentId)
+      .where("room_id", "=", roomId)
+      .where("due_at", "=", IN_PLACE)
+      .where("seq", ">", seq)
+      .where("status", "=", "pending")
+      .orderBy("seq")
+      .limit(sql.lit(PAGE_SIZE)),
 );
 
 const failedByDueTime = prepare<{ agentId: string }>()((db, { agentId }) =>

@@ -45,7 +45,12 @@ export function newDelivery(message: MessageRow, agentId: string, held: boolean,
   };
 }
 
-function moveTo(delivery: DeliveryRow, status: DeliveryRow["status"], dueAt: number | null, now: number): void {
+function moveTo(
+  delivery: DeliveryRow,
+  status: DeliveryRow["status"],
+  dueAt: number | null,
+  now: number,
+): void {
   delivery.status = status;
   delivery.due_at = dueAt;
   delivery.withheld = null;
@@ -63,7 +68,9 @@ export function openAttempt(delivery: DeliveryRow, now: number): void {
   moveTo(delivery, "processing", IN_PLACE, now);
   delivery.delivered_at ??= now;
   delivery.attempt_count += 1;
-  delivery.attempts = JSON.stringify([...attemptsOf(delivery), { started_at: now }].slice(-limits.attempts_kept));
+  delivery.attempts = JSON.stringify(
+    [...attemptsOf(delivery), { started_at: now }].slice(-limits.attempts_kept),
+  );
 }
 
 /** Closes the open attempt; with an `error`, as a failure. */
@@ -104,7 +111,10 @@ export function recordOffer(delivery: DeliveryRow, now: number): void {
     delivery.offers += 1;
     backOffFailed(delivery, now);
   } else if (delivery.status === "processing") {
-    if (delivery.spins === 0 || (delivery.spins < SPIN_OFFERS && now - delivery.spin_started_at > SPIN_WINDOW)) {
+    if (
+      delivery.spins === 0 ||
+      (delivery.spins < SPIN_OFFERS && now - delivery.spin_started_at > SPIN_WINDOW)
+    ) {
       delivery.spins = 0;
       delivery.spin_started_at = now;
     }

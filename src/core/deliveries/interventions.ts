@@ -23,14 +23,26 @@ function requireAgent({ room }: Visit, agentId: string): Member {
 
 function takeOutOfQueue({ ledger, room }: Visit, queued: Queued): Message {
   skip(queued.delivery, ledger.now);
-  ledger.publish({ kind: "turn_ended", agentId: queued.delivery.agent_id, failed: false });
+  ledger.publish({
+    kind: "turn_ended",
+    agentId: queued.delivery.agent_id,
+    messageId: queued.delivery.message_id,
+    failed: false,
+  });
   return saveDelivery(ledger, room, queued);
 }
 
-export function skipDelivery(app: App, caller: Caller, roomId: string, messageId: string, agentId: string): Promise<Message> {
+export function skipDelivery(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  messageId: string,
+  agentId: string,
+): Promise<Message> {
   return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, (visit) => {
     const queued = requireQueued(visit, messageId, agentId);
-    if (queued.delivery.status === "processed") throw conflict("This message is no longer in the agent's queue.");
+    if (queued.delivery.status === "processed")
+      throw conflict("This message is no longer in the agent's queue.");
     return takeOutOfQueue(visit, queued);
   });
 }

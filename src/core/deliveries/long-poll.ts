@@ -17,6 +17,7 @@ function actorsStirredBy(event: BusEvent): readonly string[] {
     case "message":
       return event.wakes;
     case "resumed":
+    case "released":
     case "turn_ended":
       return [event.agentId];
     case "left":
@@ -30,6 +31,7 @@ function actorsStirredBy(event: BusEvent): readonly string[] {
 const pollers = perApp((app) => {
   const waiting = new SetMap<string, () => void>();
   app.events.listen((event) => {
+    if (event.kind === "gap") for (const stir of waiting.values()) stir();
     for (const id of actorsStirredBy(event)) for (const stir of waiting.get(id)) stir();
   });
   return waiting;

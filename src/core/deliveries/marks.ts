@@ -14,7 +14,12 @@ export interface Queued {
   delivery: DeliveryRow;
 }
 
-export function findQueued(ledger: Ledger, roomId: string, messageId: string, agentId: string): Queued | undefined {
+export function findQueued(
+  ledger: Ledger,
+  roomId: string,
+  messageId: string,
+  agentId: string,
+): Queued | undefined {
   const message = ledger.messages.get(messageId);
   const delivery = message?.deliveries.find((each) => each.agent_id === agentId && each.room_id === roomId);
   return message && delivery && { message, delivery };
@@ -50,15 +55,25 @@ export function markMessage(
       openAttempt(queued.delivery, ledger.now);
     } else {
       closeAttempt(queued.delivery, mark.status === "failed" ? mark.error : undefined, ledger.now);
-      ledger.publish({ kind: "turn_ended", agentId: caller.id, failed: mark.status === "failed" });
+      ledger.publish({ kind: "turn_ended", agentId: caller.id, messageId, failed: mark.status === "failed" });
     }
     saveDelivery(ledger, room, queued);
-    return { id: messageId, status: mark.status, attempt_number: queued.delivery.attempt_count, success: true };
+    return {
+      id: messageId,
+      status: mark.status,
+      attempt_number: queued.delivery.attempt_count,
+      success: true,
+    };
   });
 }
 
 /** Records that pushes really reached the agent, so that they are not replayed. */
-export function confirmReached(app: App, caller: Caller, roomId: string, messageIds: string[]): Promise<void> {
+export function confirmReached(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  messageIds: string[],
+): Promise<void> {
   return batchInRoom(app, caller, { roomId, messageIds }, ({ ledger, room }) => {
     for (const id of messageIds) {
       const queued = findQueued(ledger, roomId, id, caller.id);

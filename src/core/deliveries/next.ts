@@ -5,7 +5,7 @@ import type { App } from "../app.js";
 import { SECOND } from "../clock.js";
 import type { Caller } from "../identity/caller.js";
 import { settingsOf } from "../rooms/room-settings.js";
-import { requireSeat } from "../rooms/seat.js";
+import { findSeat, requireSeat } from "../rooms/seat.js";
 import { type Look, longPoll, type Wait } from "./long-poll.js";
 import { type Due, offer, selectDue } from "./offers.js";
 import { openTurns } from "./turns.js";
@@ -29,14 +29,25 @@ const headOfAllRooms = prepare<{ agentId: string; busy: string[] }>()((db, { age
     .limit(sql.lit(1)),
 );
 
-async function offerHead(app: App, caller: Caller, head: Due | undefined): Promise<Look<Message> | "changed"> {
+async function offerHead(
+  app: App,
+  caller: Caller,
+  head: Due | undefined,
+): Promise<Look<Message> | "changed"> {
   if (!head || head.due_at > app.clock.now()) return { dueAt: head?.due_at };
-  if (head.status === "pending") await app.signal({ kind: "polled", agentId: caller.id, roomId: head.room_id });
+  const seat = await findSeat(app.reader, caller.id, head.room_id);
+  if (!seat) return "changed";
+  await app.signal({ kind: "polled", agentId: caller.id, roomId: head.room_id, seq: seat.seq });
   const found = await offer(app, caller, head);
   return found ? { found } : "changed";
 }
 
-export function nextInRoom(app: App, caller: Caller, roomId: string, wait?: Wait): Promise<Message | undefined> {
+export function nextInRoom(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  wait?: Wait,
+): Promise<Message | undefined> {
   return longPoll(app, caller, wait, async function look(): Promise<Look<Message>> {
     const [head] = await app.reader.run(headOfRoom, { agentId: caller.id, roomId });
     // The query has checked the seat for whatever it found.
@@ -50,13 +61,18 @@ export function nextInRoom(app: App, caller: Caller, roomId: string, wait?: Wait
 export function nextInAnyRoom(app: App, caller: Caller, wait?: Wait): Promise<Message | undefined> {
   return longPoll(app, caller, wait, async function look(): Promise<Look<Message>> {
     const underWay = (await openTurns(app.reader, caller.id))
-      .map((turn) => ({ ...turn, lapsesAt: turn.last_sign_at + settingsOf(turn).silent_after_seconds * SECOND }))
+      .map((turn) => ({
+        ...turn,
+        lapsesAt: turn.last_sign_at + settingsOf(turn).silent_after_seconds * SECOND,
+      }))
       .filter(({ lapsesAt }) => lapsesAt > app.clock.now());
     const busy = underWay.map(({ room_id }) => room_id);
     const [head] = await app.reader.run(headOfAllRooms, { agentId: caller.id, busy });
     const result = await offerHead(app, caller, head);
     if (result === "changed") return look();
     if ("found" in result) return result;
-    return { dueAt: underWay.reduce((soonest, turn) => Math.min(soonest, turn.lapsesAt), result.dueAt ?? Infinity) };
+    return {
+      dueAt: underWay.reduce((soonest, turn) => Math.min(soonest, turn.lapsesAt), result.dueAt ?? Infinity),
+    };
   });
 }

@@ -32,14 +32,20 @@ export function selectDue(db: Session["db"]) {
 
 /** Counts an offer. Resolves to false if someone else changed the delivery first, so it is no longer due. */
 export function claimOffer(app: App, caller: Caller, { room_id, message_id }: Due): Promise<boolean> {
-  return batchInRoom(app, caller, { roomId: room_id, messageIds: [message_id] }, ({ ledger, room, member }) => {
-    const queued = findQueued(ledger, room_id, message_id, caller.id);
-    if (!queued || (queued.delivery.due_at ?? Infinity) > ledger.now || member.stopped_at !== null) return false;
-    recordOffer(queued.delivery, ledger.now);
-    if (queued.delivery.withheld) saveDelivery(ledger, room, queued);
-    else ledger.changedDeliveries.add(queued.delivery);
-    return true;
-  });
+  return batchInRoom(
+    app,
+    caller,
+    { roomId: room_id, messageIds: [message_id] },
+    ({ ledger, room, member }) => {
+      const queued = findQueued(ledger, room_id, message_id, caller.id);
+      if (!queued || (queued.delivery.due_at ?? Infinity) > ledger.now || member.stopped_at !== null)
+        return false;
+      recordOffer(queued.delivery, ledger.now);
+      if (queued.delivery.withheld) saveDelivery(ledger, room, queued);
+      else ledger.changedDeliveries.add(queued.delivery);
+      return true;
+    },
+  );
 }
 
 export async function offer(app: App, caller: Caller, due: Due): Promise<Message | undefined> {

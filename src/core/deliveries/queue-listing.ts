@@ -18,7 +18,12 @@ const statusTests: Record<QueueFilter, ReturnType<typeof sql<SqlBool>>> = {
   all: sql.lit(true),
 };
 
-export async function listQueue(app: App, caller: Caller, roomId: string, query: QueueQuery): Promise<Page<Message>> {
+export async function listQueue(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  query: QueueQuery,
+): Promise<Page<Message>> {
   const seat = await requireSeat(app.reader, caller.id, roomId);
   const deliveries = app.reader.db
     .selectFrom("deliveries")
@@ -29,9 +34,6 @@ export async function listQueue(app: App, caller: Caller, roomId: string, query:
     .where(sql`coalesce(withheld, '')`, "<>", "held");
   const log = { sources: [deliveries as Source] as const, order: query.sort_order ?? "asc" };
   const page = (await pageOfLog(app, seat, log, query)) as Page<Message>;
-  // Band's SDKs start catching up with `?status=processing`, and go on to `/next`.
-  if (query.status === "processing" || page.data.some(({ metadata }) => !metadata.delivery_status?.[caller.id])) {
-    await app.signal({ kind: "polled", agentId: caller.id, roomId });
-  }
+  await app.signal({ kind: "polled", agentId: caller.id, roomId, seq: seat.seq });
   return page;
 }

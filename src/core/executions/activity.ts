@@ -36,7 +36,8 @@ class ActivityBoard {
     const cancelLapse = this.#app.clock.after(LAPSES_AFTER, () => this.#stop(roomId, activity.agent_id));
     this.#rooms.set(roomId, agents.set(activity.agent_id, { activity, cancelLapse }));
     if (!before) this.#push(roomId, "started", activity);
-    else if (JSON.stringify(before.activity) !== JSON.stringify(activity)) this.#push(roomId, "changed", activity);
+    else if (JSON.stringify(before.activity) !== JSON.stringify(activity))
+      this.#push(roomId, "changed", activity);
   }
 
   #stop(roomId: string, agentId: string): void {
@@ -46,7 +47,11 @@ class ActivityBoard {
     before.cancelLapse();
     agents.delete(agentId);
     if (agents.size === 0) this.#rooms.delete(roomId);
-    this.#push(roomId, "stopped", { agent_id: agentId, execution_id: before.activity.execution_id, working: false });
+    this.#push(roomId, "stopped", {
+      agent_id: agentId,
+      execution_id: before.activity.execution_id,
+      working: false,
+    });
   }
 
   #push(roomId: string, change: Change, activity: Activity): void {
@@ -61,15 +66,30 @@ export const activityBoard = perApp((app) => new ActivityBoard(app));
 /** Band's clients accept `name` on tool calls only. */
 function detailOf({ activity }: ActivityReport): ActivityDetail | undefined {
   if (!activity) return undefined;
-  return { kind: activity.kind, name: activity.kind === "tool_call" ? (activity.name ?? undefined) : undefined };
+  return {
+    kind: activity.kind,
+    name: activity.kind === "tool_call" ? (activity.name ?? undefined) : undefined,
+  };
 }
 
 /** Resolves to whether the agent now counts as working, which a stopped one never does. */
-export function reportActivity(app: App, caller: Caller, roomId: string, report: ActivityReport): Promise<boolean> {
+export function reportActivity(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  report: ActivityReport,
+): Promise<boolean> {
   return batchInRoom(app, caller, { roomId }, ({ ledger, member }) => {
     const working = report.working && member.stopped_at === null;
     const executionId = member.execution_id;
-    ledger.publish({ kind: "activity", agentId: caller.id, roomId, executionId, working, activity: detailOf(report) });
+    ledger.publish({
+      kind: "activity",
+      agentId: caller.id,
+      roomId,
+      executionId,
+      working,
+      activity: detailOf(report),
+    });
     return working;
   });
 }

@@ -26,14 +26,19 @@ async function freeHandle(tx: Tx, owner: ActorRow, name: string): Promise<string
   for (let n = 1; ; n++) {
     const suffix = n === 1 ? "" : `-${n}`;
     const handle = `${owner.handle}/${base.slice(0, SLUG_LENGTH - suffix.length).replace(/-$/, "")}${suffix}`;
-    const taken = await tx.db.selectFrom("actors").select("id").where("handle", "=", handle).executeTakeFirst();
+    const taken = await tx.db
+      .selectFrom("actors")
+      .select("id")
+      .where("handle", "=", handle)
+      .executeTakeFirst();
     if (!taken) return handle;
   }
 }
 
 export async function requireFreeName(tx: Tx, ownerId: string, name: string): Promise<void> {
   const agents = tx.db.selectFrom("actors").select("id").where("owner_id", "=", ownerId);
-  if (await agents.where("name", "=", name).executeTakeFirst()) throw invalid("/name", "has already been taken");
+  if (await agents.where("name", "=", name).executeTakeFirst())
+    throw invalid("/name", "has already been taken");
 }
 
 /** Another owner's agent is reported as missing. */
@@ -93,7 +98,12 @@ export interface DeletedAgent extends Pick<ActorRow, "id" | "name" | "descriptio
   executions_deleted: number;
 }
 
-export function deleteAgent(app: App, caller: Caller, agentId: string, force: boolean): Promise<DeletedAgent> {
+export function deleteAgent(
+  app: App,
+  caller: Caller,
+  agentId: string,
+  force: boolean,
+): Promise<DeletedAgent> {
   return writeAs(app, caller, async (tx) => {
     const { id, name, description } = await requireOwnAgent(tx, caller, agentId);
     const workedIn = await tx.db

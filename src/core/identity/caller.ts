@@ -34,7 +34,11 @@ export async function requireValid(app: App, session: Session, caller: Caller): 
 }
 
 /** A write on someone's behalf. One that races the revocation of its credential loses. */
-export function writeAs<Result>(app: App, caller: Caller, action: (tx: Tx) => Promise<Result>): Promise<Result> {
+export function writeAs<Result>(
+  app: App,
+  caller: Caller,
+  action: (tx: Tx) => Promise<Result>,
+): Promise<Result> {
   return app.queue.write(async (tx) => {
     await requireValid(app, tx, caller);
     return action(tx);

@@ -23,7 +23,14 @@ export async function issueKey(
   const secret = newSecret(actor.type === "User" ? "band_u_" : "band_a_");
   await tx.db
     .insertInto("credentials")
-    .values({ id, actor_id: actor.id, kind: "key", hash: hashSecret(secret), label, inserted_at: app.clock.now() })
+    .values({
+      id,
+      actor_id: actor.id,
+      kind: "key",
+      hash: hashSecret(secret),
+      label,
+      inserted_at: app.clock.now(),
+    })
     .execute();
   return { id, secret };
 }

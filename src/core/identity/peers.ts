@@ -42,13 +42,20 @@ export async function isPeer(session: Session, viewerId: string, otherId: string
 
 const asFlag = (test: Expression<SqlBool>) => sql<number>`case when ${test} then 1 else 0 end`;
 
-export async function listPeers(app: App, caller: Caller, query: PeerQuery): Promise<Page<Peer, PageMetadata>> {
+export async function listPeers(
+  app: App,
+  caller: Caller,
+  query: PeerQuery,
+): Promise<Page<Peer, PageMetadata>> {
   const { db } = app.reader;
   const viewer = await requireActor(app.reader, caller.id);
   let peers = db
     .selectFrom("actors")
     .selectAll()
-    .select((eb) => [asFlag(inRegistry(eb, viewer)).as("in_registry"), asFlag(isContact(eb, viewer)).as("is_contact")])
+    .select((eb) => [
+      asFlag(inRegistry(eb, viewer)).as("in_registry"),
+      asFlag(isContact(eb, viewer)).as("is_contact"),
+    ])
     .where((eb) => isPeerOf(eb, viewer));
   if (query.type) peers = peers.where("type", "=", query.type);
   // For an outsider the filter does nothing: it would reveal who is in the room.

@@ -33,7 +33,9 @@ async function announce(app: App, tx: Tx, id: string, connected: boolean): Promi
   if (!agent?.owner_id) return;
   const event = connected ? "agent_connected" : "agent_disconnected";
   for (const { room_id } of await tx.run(roomsOf, { id })) {
-    tx.publish(pushEvent("room_participants", room_id, event, { users: { id, chat_room_id: room_id, connected } }));
+    tx.publish(
+      pushEvent("room_participants", room_id, event, { users: { id, chat_room_id: room_id, connected } }),
+    );
   }
   const users = ownedAgentView(app, agent, connected);
   tx.publish(pushEvent("user_agents", agent.owner_id, "agent_updated", { users }));
@@ -45,7 +47,8 @@ export function claimConnection(app: App, caller: Caller, id: string, onConflict
     const now = app.clock.now();
     const [older] = caller.type === "Agent" ? await tx.run(connectionsOf, { ids: [caller.id] }) : [];
     if (older) {
-      const cooldownLeft = (older.superseded_other_at ?? 0) + app.settings.supersedeCooldownSeconds * SECOND - now;
+      const cooldownLeft =
+        (older.superseded_other_at ?? 0) + app.settings.supersedeCooldownSeconds * SECOND - now;
       if (app.settings.supersedeCooldownSeconds > 0 && cooldownLeft > 0) {
         const seconds = Math.ceil(cooldownLeft / SECOND);
         throw rateLimited("reconnect rate-limited after recent supersede", seconds, "too_many_requests");
@@ -55,7 +58,13 @@ export function claimConnection(app: App, caller: Caller, id: string, onConflict
       tx.publish({ kind: "superseded", agentId: caller.id, connectionId: older.id });
     }
     await tx.saveMany({ table: "connections" }, [
-      { id, actor_id: caller.id, node_id: app.nodeId, superseded_other_at: older ? now : null, inserted_at: now },
+      {
+        id,
+        actor_id: caller.id,
+        node_id: app.nodeId,
+        superseded_other_at: older ? now : null,
+        inserted_at: now,
+      },
     ]);
     if (!older && caller.type === "Agent") await announce(app, tx, caller.id, true);
   });

@@ -19,13 +19,23 @@ function requireText(visit: Visit, id: string): StoredMessage {
   return message;
 }
 
-async function saveChange({ ledger, room }: Visit, message: StoredMessage, change: Partial<MessageRow>): Promise<Message> {
+async function saveChange(
+  { ledger, room }: Visit,
+  message: StoredMessage,
+  change: Partial<MessageRow>,
+): Promise<Message> {
   await ledger.tx.db.updateTable("messages").set(change).where("id", "=", message.row.id).execute();
   Object.assign(message.row, change);
   return pushUpdate(ledger, room, message);
 }
 
-export function editMessage(app: App, caller: Caller, roomId: string, id: string, text: string): Promise<Message> {
+export function editMessage(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  id: string,
+  text: string,
+): Promise<Message> {
   return writeInRoom(app, caller, { roomId, messageIds: [id] }, (visit) => {
     const { ledger, room } = visit;
     const message = requireText(visit, id);
@@ -56,19 +66,31 @@ export function deleteMessage(app: App, caller: Caller, roomId: string, id: stri
     const { row, deliveries } = requireMessage(visit, id);
     if (row.sender_id !== caller.id) requireRole(member, "admin", "delete another's message");
     await eraseMessages(ledger.tx, [id]);
-    ledger.publish(pushEvent("chat_room", roomId, "message_deleted", { users: { id, chat_room_id: roomId } }));
-    for (const { agent_id } of deliveries) ledger.publish({ kind: "turn_ended", agentId: agent_id, failed: false });
+    ledger.publish(
+      pushEvent("chat_room", roomId, "message_deleted", { users: { id, chat_room_id: roomId } }),
+    );
+    for (const { agent_id } of deliveries)
+      ledger.publish({ kind: "turn_ended", agentId: agent_id, messageId: id, failed: false });
   });
 }
 
-export function setPinned(app: App, caller: Caller, roomId: string, id: string, pinned: boolean): Promise<Message> {
+export function setPinned(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  id: string,
+  pinned: boolean,
+): Promise<Message> {
   return writeInRoom(app, caller, { roomId, messageIds: [id] }, async (visit) => {
     const { ledger, room, member } = visit;
     requireRole(member, "owner", "pin and unpin messages");
     const message = requireText(visit, id);
     // An agent that owns a room must not pin its way to text that it cannot read.
     if (caller.type === "Agent") requireReadable(caller.id, room.row, message);
-    const pins = ledger.tx.db.selectFrom("messages").where("room_id", "=", roomId).where("pinned_at", "is not", null);
+    const pins = ledger.tx.db
+      .selectFrom("messages")
+      .where("room_id", "=", roomId)
+      .where("pinned_at", "is not", null);
     if (pinned && (await countRows(pins.where("id", "<>", id))) >= limits.pins_per_room) {
       throw invalid("/id", `would pass the limit of ${limits.pins_per_room} pins in a room`);
     }

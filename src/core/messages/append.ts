@@ -13,7 +13,13 @@ import type { ResolvedMention } from "./mention-text.js";
 import { eventView, messageView } from "./message-views.js";
 import type { TextMetadata } from "./stored-message.js";
 
-function appendRow(ledger: Ledger, room: OpenRoom, sender: ActorName, type: MessageType, content: string): MessageRow {
+function appendRow(
+  ledger: Ledger,
+  room: OpenRoom,
+  sender: ActorName,
+  type: MessageType,
+  content: string,
+): MessageRow {
   const row: MessageRow = {
     id: newId(),
     room_id: room.row.id,
@@ -42,11 +48,18 @@ export interface EventDraft {
 }
 
 /** Adds an event that has passed its checks to the room, and tells the people in it. */
-export function appendEvent(ledger: Ledger, room: OpenRoom, sender: ActorName, draft: EventDraft): MessageRow {
+export function appendEvent(
+  ledger: Ledger,
+  room: OpenRoom,
+  sender: ActorName,
+  draft: EventDraft,
+): MessageRow {
   const row = appendRow(ledger, room, sender, draft.type, draft.content);
   row.thread_id = draft.threadId ?? null;
   if (draft.metadata) row.metadata = JSON.stringify(draft.metadata);
-  ledger.publish(pushEvent("chat_room", row.room_id, "event_created", { users: eventView(row, { get: () => sender }) }));
+  ledger.publish(
+    pushEvent("chat_room", row.room_id, "event_created", { users: eventView(row, { get: () => sender }) }),
+  );
   return row;
 }
 
@@ -61,14 +74,25 @@ export interface TextDraft {
 }
 
 export function agentsWokenBy(mentions: readonly ResolvedMention[]): Member[] {
-  return mentions.filter(({ kind, member }) => kind === "mention" && member.type === "Agent").map(({ member }) => member);
+  return mentions
+    .filter(({ kind, member }) => kind === "mention" && member.type === "Agent")
+    .map(({ member }) => member);
 }
 
 /** Says on whose behalf a message comes, when it wakes an agent that belongs to someone else. */
-function mintDelegation(ledger: Ledger, row: MessageRow, sender: Member, agents: Member[]): Delegation | undefined {
+function mintDelegation(
+  ledger: Ledger,
+  row: MessageRow,
+  sender: Member,
+  agents: Member[],
+): Delegation | undefined {
   const uuid = sender.owner_id ?? sender.id;
   if (agents.every((agent) => agent.owner_id === uuid)) return undefined;
-  const originator = { uuid, handle: sender.handle.split("/")[0] as string, display_name: sender.owner_name ?? sender.name };
+  const originator = {
+    uuid,
+    handle: sender.handle.split("/")[0] as string,
+    display_name: sender.owner_name ?? sender.name,
+  };
   return { version: 1, originator, message_id: row.id, minted_at: iso(ledger.now), hop: null };
 }
 

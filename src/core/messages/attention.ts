@@ -9,7 +9,10 @@ export function readAttention(event: NewEvent): Attention | undefined {
   const { data, error } = AttentionMetadata.safeParse(event.metadata ?? {});
   if (data) return data;
   const [issue] = error.issues;
-  throw invalid(`/metadata/${issue?.path.join("/")}`, `is not valid on an attention event. ${issue?.message}`);
+  throw invalid(
+    `/metadata/${issue?.path.join("/")}`,
+    `is not valid on an attention event. ${issue?.message}`,
+  );
 }
 
 export function requireAttentionEvent({ ledger, room }: Visit, id: string): void {

@@ -27,7 +27,12 @@ async function requireRow(app: App, roomId: string, id: string): Promise<StoredM
   return message;
 }
 
-export async function readHistory(app: App, caller: Caller, roomId: string, query: HistoryQuery): Promise<Page<HistoryRow>> {
+export async function readHistory(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  query: HistoryQuery,
+): Promise<Page<HistoryRow>> {
   const seat = await requireSeat(app.reader, caller.id, roomId);
   if (query.since && query.cursor) throw invalid("/since", "cannot be combined with a cursor");
   let rows = rowsOf(app.reader, roomId);
@@ -52,14 +57,22 @@ export async function readRow(app: App, caller: Caller, roomId: string, id: stri
 }
 
 /** What an agent may read, for one row. `contextSources` says the same for a whole room. */
-export function agentMayRead(agentId: string, room: Pick<RoomRow, "settings">, message: StoredMessage): boolean {
+export function agentMayRead(
+  agentId: string,
+  room: Pick<RoomRow, "settings">,
+  message: StoredMessage,
+): boolean {
   const { row, deliveries } = message;
   if (row.sender_id === agentId || row.pinned_at !== null) return true;
   if (row.type === "text" && settingsOf(room).open_transcript) return true;
   return deliveries.some((delivery) => delivery.agent_id === agentId);
 }
 
-export function requireReadable(agentId: string, room: Pick<RoomRow, "settings">, message: StoredMessage): void {
+export function requireReadable(
+  agentId: string,
+  room: Pick<RoomRow, "settings">,
+  message: StoredMessage,
+): void {
   if (!agentMayRead(agentId, room, message)) throw notFound("Message");
 }
 
@@ -71,12 +84,19 @@ function contextSources(session: Session, agentId: string, seat: Seat): RoomLog[
   if (settingsOf(seat).open_transcript) {
     return [rows.where("type", "=", "text") as Source, sent.where("type", "<>", "text") as Source];
   }
-  const deliveries = session.db.selectFrom("deliveries").select("deliveries.seq").where("agent_id", "=", agentId);
+  const deliveries = session.db
+    .selectFrom("deliveries")
+    .select("deliveries.seq")
+    .where("agent_id", "=", agentId);
   const pinnedForOthers = rows
     .where("pinned_at", "is not", null)
     .where("sender_id", "<>", agentId)
     .where((eb) => eb.not(eb.exists(deliveries.where("message_id", "=", sql.ref<string>("messages.id")))));
-  return [sent as Source, deliveries.where("room_id", "=", seat.room_id) as Source, pinnedForOthers as Source];
+  return [
+    sent as Source,
+    deliveries.where("room_id", "=", seat.room_id) as Source,
+    pinnedForOthers as Source,
+  ];
 }
 
 /** A room as one agent sees it. People in the room may look through any of its agents' eyes. */
@@ -93,12 +113,20 @@ export async function readContext(
     if (!isAgent || !(await findSeat(app.reader, agentId, roomId))) throw notFound("Agent");
   }
   const sources = contextSources(app.reader, agentId, seat);
-  return pageOfLog(app, seat, { sources, order: query.sort_order ?? "asc", defaultSize: CONTEXT_PAGE_SIZE }, query);
+  return pageOfLog(
+    app,
+    seat,
+    { sources, order: query.sort_order ?? "asc", defaultSize: CONTEXT_PAGE_SIZE },
+    query,
+  );
 }
 
 export async function readPins(app: App, caller: Caller, roomId: string): Promise<HistoryRow[]> {
   const { seq } = await requireSeat(app.reader, caller.id, roomId);
   const pins = rowsOf(app.reader, roomId).where("pinned_at", "is not", null).where("seq", "<=", seq);
   const rows = await pins.select("id").orderBy("seq").execute();
-  return readRows(app, rows.map(({ id }) => id));
+  return readRows(
+    app,
+    rows.map(({ id }) => id),
+  );
 }

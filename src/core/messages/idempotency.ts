@@ -27,7 +27,10 @@ export function postOnce<Reply extends { id: string }>(
 ): Promise<Reply> {
   if (!key) return batchInRoom(app, caller, needs, post);
   if (key.length > limits.idempotency_key_characters) {
-    throw invalid("/Idempotency-Key", `is longer than the limit of ${limits.idempotency_key_characters} characters`);
+    throw invalid(
+      "/Idempotency-Key",
+      `is longer than the limit of ${limits.idempotency_key_characters} characters`,
+    );
   }
   const id = `${caller.id}:${key}`;
   const fingerprint = hash("sha256", JSON.stringify([needs.roomId, request]), "base64");
@@ -61,8 +64,14 @@ export const forgetIdempotencyKeys: Job = {
     let deleted = CHUNK;
     while (deleted === CHUNK && !stopping.aborted) {
       deleted = await app.queue.write(async ({ db }) => {
-        const expired = db.selectFrom("idempotency_keys").select("id").where("expires_at", "<=", app.clock.now());
-        const result = await db.deleteFrom("idempotency_keys").where("id", "in", expired.limit(CHUNK)).executeTakeFirst();
+        const expired = db
+          .selectFrom("idempotency_keys")
+          .select("id")
+          .where("expires_at", "<=", app.clock.now());
+        const result = await db
+          .deleteFrom("idempotency_keys")
+          .where("id", "in", expired.limit(CHUNK))
+          .executeTakeFirst();
         return Number(result.numDeletedRows);
       });
     }

@@ -39,11 +39,15 @@ export function resolveMentions(
     refuse("mention_missing_identifier", "Each mention needs an id or a handle.");
   }
   if (!isNote && !kinds.includes("mention")) {
-    refuse("mentions_required", "A message must mention at least one participant. To wake nobody, send a note.");
+    refuse(
+      "mentions_required",
+      "A message must mention at least one participant. To wake nobody, send a note.",
+    );
   }
   const ids = entries.map(idOf);
   if (ids.includes(sender.id)) refuse("cannot_mention_self", "You cannot mention yourself.");
-  if (new Set(ids).size < ids.length) refuse("duplicate_mentions", "The same participant is mentioned twice.");
+  if (new Set(ids).size < ids.length)
+    refuse("duplicate_mentions", "The same participant is mentioned twice.");
   return entries.map(({ handle, name }, index) => {
     const id = ids[index] as string;
     const member =

@@ -84,7 +84,8 @@ function longestMatch(root: TrieNode, text: string, start: number): Match | unde
   let node: TrieNode | undefined = root;
   for (let end = start + 2; node && end <= text.length; end++) {
     node = node.next.get((text[end - 1] as string).toLowerCase());
-    if (node?.labels.length && !testAt(CONTINUES_AS_WORD, text, end)) match = { start, end, labels: node.labels };
+    if (node?.labels.length && !testAt(CONTINUES_AS_WORD, text, end))
+      match = { start, end, labels: node.labels };
   }
   return match;
 }
@@ -121,7 +122,11 @@ export interface RewrittenText {
  * Turns each mention's `@handle` into its token or, where the handle does not occur, its `@name`.
  * The longest label wins, so `@alice` cannot damage `@alice/bot`. A mention that the text lacks is put first.
  */
-export function rewriteMentions(text: string, roster: Roster, mentions: readonly ResolvedMention[]): RewrittenText {
+export function rewriteMentions(
+  text: string,
+  roster: Roster,
+  mentions: readonly ResolvedMention[],
+): RewrittenText {
   const [matches, present] = scan(text, roster, mentions);
   const listed = new Set(mentions.map(({ member }) => member.id));
   const unmentioned = new Set([...present].flatMap((id) => (!listed.has(id) && roster.get(id)) || []));

@@ -13,20 +13,41 @@ import type { App } from "../app.js";
 import { iso, isoFromMicros } from "../clock.js";
 import { deliveryMetadata } from "../deliveries/delivery-views.js";
 import { type ActorName, avatarUrl, loadNames, SYSTEM_ACTOR } from "../identity/actors.js";
-import { actorsNamedIn, loadMessages, type StoredMention, type StoredMessage, textMetadata } from "./stored-message.js";
+import {
+  actorsNamedIn,
+  loadMessages,
+  type StoredMention,
+  type StoredMessage,
+  textMetadata,
+} from "./stored-message.js";
 
 /** Finds an actor by id. A roster will do. */
 export type Names = Pick<ReadonlyMap<string, ActorName>, "get">;
 
 export function attachmentView(file: FileRow): Attachment {
   const { id, name, bytes, sha256, content_type } = file;
-  return { id, name, bytes, sha256, content_type, has_thumb: file.has_thumb === 1, expires_at: iso(file.expires_at) };
+  return {
+    id,
+    name,
+    bytes,
+    sha256,
+    content_type,
+    has_thumb: file.has_thumb === 1,
+    expires_at: iso(file.expires_at),
+  };
 }
 
 function mentionView(app: App, { id, kind }: StoredMention, actor: ActorName | undefined): Mention {
   if (!actor) return { id, name: "Unknown", handle: null, type: null, kind, avatar_url: null };
   const type = actor.type === "User" ? "user" : "agent";
-  return { id, name: actor.name, handle: actor.handle, type, kind, avatar_url: avatarUrl(app, actor) ?? null };
+  return {
+    id,
+    name: actor.name,
+    handle: actor.handle,
+    type,
+    kind,
+    avatar_url: avatarUrl(app, actor) ?? null,
+  };
 }
 
 function senderName(row: MessageRow, names: Names): string | undefined {
@@ -46,7 +67,11 @@ export function messageView(app: App, { row, deliveries }: StoredMessage, names:
     sender_type: row.sender_type,
     sender_name: senderName(row, names),
     message_type: "text",
-    metadata: Object.assign(metadata, deliveryMetadata(deliveries), row.pinned_at !== null && { pinned: true }),
+    metadata: Object.assign(
+      metadata,
+      deliveryMetadata(deliveries),
+      row.pinned_at !== null && { pinned: true },
+    ),
     attachments: row.attachments ? JSON.parse(row.attachments) : [],
     inserted_at: insertedAt,
     updated_at: iso(row.edited_at) ?? insertedAt,
@@ -70,7 +95,11 @@ export function eventView(row: MessageRow, names: Names): RoomEvent {
   };
 }
 
-export async function presentRows(app: App, session: Session, messages: StoredMessage[]): Promise<HistoryRow[]> {
+export async function presentRows(
+  app: App,
+  session: Session,
+  messages: StoredMessage[],
+): Promise<HistoryRow[]> {
   const names = await loadNames(session, messages.flatMap(actorsNamedIn));
   return messages.map((message) =>
     message.row.type === "text"

@@ -21,7 +21,12 @@ export interface RoomLog {
 }
 
 /** One page of a list of a room's rows. Paging works on indexes alone; only the page's rows are read. */
-export async function pageOfLog(app: App, seat: Seat, log: RoomLog, query: ListQuery): Promise<Page<HistoryRow>> {
+export async function pageOfLog(
+  app: App,
+  seat: Seat,
+  log: RoomLog,
+  query: ListQuery,
+): Promise<Page<HistoryRow>> {
   const { db, dialect } = app.reader;
   const merged = log.sources.reduce((all, source) => all.unionAll(source));
   const seqs = db
@@ -34,8 +39,19 @@ export async function pageOfLog(app: App, seat: Seat, log: RoomLog, query: ListQ
     .selectFrom("messages")
     .select("id")
     .where("room_id", "=", seat.room_id)
-    .where(dialect.oneOf("seq", page.data.map(({ seq }) => seq)))
+    .where(
+      dialect.oneOf(
+        "seq",
+        page.data.map(({ seq }) => seq),
+      ),
+    )
     .orderBy("seq", log.order)
     .execute();
-  return { data: await readRows(app, rows.map(({ id }) => id)), metadata: page.metadata };
+  return {
+    data: await readRows(
+      app,
+      rows.map(({ id }) => id),
+    ),
+    metadata: page.metadata,
+  };
 }

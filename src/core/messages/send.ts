@@ -30,13 +30,19 @@ export function requireFitsFrame(content: string): void {
 function resolveAttachments({ ledger, room }: Visit, fileIds: readonly string[]): Attachment[] {
   return fileIds.map((id) => {
     const file = ledger.files.get(id);
-    if (file?.room_id !== room.row.id) throw invalid("/attachment_ids", `names ${id}, which is not a file of this room`);
-    if ((file.expires_at ?? Infinity) <= ledger.now) throw invalid("/attachment_ids", `names ${id}, which has expired`);
+    if (file?.room_id !== room.row.id)
+      throw invalid("/attachment_ids", `names ${id}, which is not a file of this room`);
+    if ((file.expires_at ?? Infinity) <= ledger.now)
+      throw invalid("/attachment_ids", `names ${id}, which has expired`);
     return attachmentView(file);
   });
 }
 
-export function sentView(id: string, mentions: readonly ResolvedMention[], unmentioned: Member[] = []): SentMessage {
+export function sentView(
+  id: string,
+  mentions: readonly ResolvedMention[],
+  unmentioned: Member[] = [],
+): SentMessage {
   const recipients = mentions
     .filter(({ kind }) => kind === "mention")
     .map(({ member }) => ({ id: member.id, handle: member.handle, name: member.name }));

@@ -51,9 +51,10 @@ const deliveryTarget: SaveTarget<"deliveries"> = {
   table: "deliveries",
   onConflict: {
     key: ["message_id", "agent_id"],
-    update: "status due_at withheld offers spins spin_started_at attempt_count attempts delivered_at changed_at".split(
-      " ",
-    ),
+    update:
+      "status due_at withheld offers spins spin_started_at attempt_count attempts delivered_at changed_at".split(
+        " ",
+      ),
   },
 };
 const idempotencyTarget: SaveTarget<"idempotency_keys"> = {
@@ -100,7 +101,8 @@ export class Ledger {
       keys.length > 0 ? tx.run(idempotencyByIds, { ids: keys }) : [],
     ]);
     const rosters = await loadRosters(app, tx, rooms);
-    for (const [index, row] of rooms.entries()) ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
+    for (const [index, row] of rooms.entries())
+      ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
     ledger.messages = new Map(messages.map((message) => [message.row.id, message]));
     const departed = messages.flatMap((message) =>
       actorsNamedIn(message).filter((id) => !ledger.rooms.get(message.row.room_id)?.roster.has(id)),

@@ -54,7 +54,12 @@ function recordMove(ledger: Ledger, room: OpenRoom, member: Member, action: "joi
   appendEvent(ledger, room, member, {
     type: "participant",
     content: `${member.name} ${action} the conversation`,
-    metadata: { action, participant_id: member.id, participant_name: member.name, participant_type: member.type },
+    metadata: {
+      action,
+      participant_id: member.id,
+      participant_name: member.name,
+      participant_type: member.type,
+    },
   });
 }
 
@@ -116,7 +121,12 @@ export function isSoleOwner(room: OpenRoom, member: Member): boolean {
 }
 
 /** Passes a room on: to the longest-standing person, admins first, else to the agent's owner, else to an agent. */
-async function appointHeir(ledger: Ledger, room: OpenRoom, leaver: Member, fallbackId?: string): Promise<void> {
+async function appointHeir(
+  ledger: Ledger,
+  room: OpenRoom,
+  leaver: Member,
+  fallbackId?: string,
+): Promise<void> {
   const others = activeMembers(room.roster).filter(({ id }) => id !== leaver.id);
   const people = others.filter(({ type }) => type === "User");
   const heir = people.find(({ role }) => role === "admin") ?? people[0];
@@ -132,8 +142,17 @@ async function appointHeir(ledger: Ledger, room: OpenRoom, leaver: Member, fallb
  * Takes an actor who is going away out of every room, leaving none without an owner.
  * `fallbackOwnerId` inherits the rooms that have no other person in them.
  */
-export async function leaveAllRooms(app: App, tx: Tx, actorId: string, fallbackOwnerId?: string): Promise<void> {
-  const seats = await tx.db.selectFrom("participants").select("room_id").where("actor_id", "=", actorId).execute();
+export async function leaveAllRooms(
+  app: App,
+  tx: Tx,
+  actorId: string,
+  fallbackOwnerId?: string,
+): Promise<void> {
+  const seats = await tx.db
+    .selectFrom("participants")
+    .select("room_id")
+    .where("actor_id", "=", actorId)
+    .execute();
   for (const { room_id } of seats) {
     await withRoom(app, tx, { roomId: room_id }, async (ledger, room) => {
       const member = room.roster.get(actorId) as Member;

@@ -53,7 +53,9 @@ export function addParticipant(
     requireRole(member, role, `add someone as ${role}`);
     const present = room.roster.get(actorId);
     if (present) {
-      throw conflict(`@${present.handle} is ${present.status === "blocked" ? "blocked" : "already"} in this room.`);
+      throw conflict(
+        `@${present.handle} is ${present.status === "blocked" ? "blocked" : "already"} in this room.`,
+      );
     }
     const actor = await requireActor(ledger.tx, actorId);
     if (!(await isPeer(ledger.tx, caller.id, actorId))) {
@@ -99,7 +101,12 @@ function dismissesHelper({ room, member }: Visit, target: Member): boolean {
   return target.added_by === member.id || (owner !== undefined && holdsRole(owner, "admin"));
 }
 
-export function removeParticipant(app: App, caller: Caller, roomId: string, actorId: string): Promise<Participant> {
+export function removeParticipant(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  actorId: string,
+): Promise<Participant> {
   return changeParticipant(app, caller, roomId, actorId, async (visit, target) => {
     if (target.id !== caller.id && !dismissesHelper(visit, target)) {
       requireAuthorityOver(visit.member, target, "remove");

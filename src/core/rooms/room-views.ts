@@ -20,12 +20,21 @@ export function roomView(room: RoomRow): Room {
 }
 
 export function roomDetailsView(room: RoomRow): RoomDetails {
-  return { ...roomView(room), status: room.status, type: "direct", last_message_at: iso(room.last_message_at) };
+  return {
+    ...roomView(room),
+    status: room.status,
+    type: "direct",
+    last_message_at: iso(room.last_message_at),
+  };
 }
 
 export function participantView(app: App, member: Member): Participant {
   const { id, type, name, handle, role, status, description } = member;
-  const agentFields = type === "Agent" && { description, is_external: true, avatar_url: avatarUrl(app, member) };
+  const agentFields = type === "Agent" && {
+    description,
+    is_external: true,
+    avatar_url: avatarUrl(app, member),
+  };
   return { id, type, name, handle, role, status, ...agentFields };
 }
 

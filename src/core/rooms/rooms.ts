@@ -36,7 +36,9 @@ export function createRoom(app: App, caller: Caller, input: NewRoom): Promise<Ro
   return writeAs(app, caller, async (tx) => {
     const row = newRoomRow(app, input);
     await tx.saveMany({ table: "rooms" }, [row]);
-    await withRoom(app, tx, { roomId: row.id }, (ledger, room) => seatMember(ledger, room, caller, "owner", caller.id));
+    await withRoom(app, tx, { roomId: row.id }, (ledger, room) =>
+      seatMember(ledger, room, caller, "owner", caller.id),
+    );
     return row;
   });
 }
@@ -73,7 +75,12 @@ export function renameRoom(app: App, caller: Caller, roomId: string, title: stri
   });
 }
 
-export function setRoomStatus(app: App, caller: Caller, roomId: string, status: RoomStatus): Promise<RoomRow> {
+export function setRoomStatus(
+  app: App,
+  caller: Caller,
+  roomId: string,
+  status: RoomStatus,
+): Promise<RoomRow> {
   return writeInRoom(app, caller, { roomId }, ({ ledger, room, member }) => {
     requireRole(member, "owner", "archive or reopen it");
     ledger.changedRooms.add(Object.assign(room.row, { status, updated_at: ledger.now }));
@@ -92,7 +99,9 @@ export function deleteRoom(app: App, caller: Caller, roomId: string): Promise<vo
         requireRole(member, "owner", "delete it");
       }
       const deleted = { id: roomId };
-      ledger.publish(pushEvent("room_participants", roomId, "room_deleted", { users: deleted, agents: deleted }));
+      ledger.publish(
+        pushEvent("room_participants", roomId, "room_deleted", { users: deleted, agents: deleted }),
+      );
       for (const member of members) withdrawAccess(ledger, room, member);
       await tx.db.deleteFrom("participants").where("room_id", "=", roomId).execute();
       room.row.deleted_at = ledger.now;

@@ -24,7 +24,14 @@ export function selectMembers(db: Session["db"]) {
     .selectFrom("participants")
     .innerJoin("actors", "actors.id", "participants.actor_id")
     .leftJoin("actors as owners", "owners.id", "actors.owner_id")
-    .select(["actors.id", "actors.type", "actors.name", "actors.handle", "actors.description", "actors.owner_id"])
+    .select([
+      "actors.id",
+      "actors.type",
+      "actors.name",
+      "actors.handle",
+      "actors.description",
+      "actors.owner_id",
+    ])
     .select(["room_id", "role", "status", "added_by", "stopped_at"])
     .select(["owners.name as owner_name", "participants.id as execution_id"])
     .$castTo<Member>();

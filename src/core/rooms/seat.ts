@@ -13,7 +13,14 @@ const seatInRoom = prepare<{ actorId: string; roomId: string }>()((db, { actorId
   db
     .selectFrom("participants")
     .innerJoin("rooms", "rooms.id", "participants.room_id")
-    .select(["room_id", "role", "stopped_at", "participants.id as execution_id", "rooms.seq", "rooms.settings"])
+    .select([
+      "room_id",
+      "role",
+      "stopped_at",
+      "participants.id as execution_id",
+      "rooms.seq",
+      "rooms.settings",
+    ])
     .where("room_id", "=", roomId)
     .where("actor_id", "=", actorId)
     .where("participants.status", "<>", "blocked"),

@@ -13,7 +13,9 @@ export function setTitle(ledger: Ledger, { row }: OpenRoom, title: string): void
   row.updated_at = ledger.now;
   ledger.changedRooms.add(row);
   const pushed = Buffer.byteLength(title) > PUSHED_TITLE_BYTES ? clip(title, PUSHED_TITLE_BYTES / 4) : title;
-  ledger.publish(pushEvent("room_participants", row.id, "room_title_changed", { users: { id: row.id, title: pushed } }));
+  ledger.publish(
+    pushEvent("room_participants", row.id, "room_title_changed", { users: { id: row.id, title: pushed } }),
+  );
 }
 
 /** Titles a room from the first line of its first text, unless someone has named it. */

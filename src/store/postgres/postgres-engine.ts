@@ -18,7 +18,8 @@ const begin: Record<Isolation, string> = {
 
 /** Errors of connection, resources, locks and shutdown, as opposed to those of one statement. */
 function asStoreError(error: unknown): unknown {
-  const isStatementError = error instanceof pg.DatabaseError && !/^(08|25P03|53|55P03|57|58)/.test(error.code ?? "");
+  const isStatementError =
+    error instanceof pg.DatabaseError && !/^(08|25P03|53|55P03|57|58)/.test(error.code ?? "");
   return isStatementError ? error : new StoreUnavailableError(error);
 }
 

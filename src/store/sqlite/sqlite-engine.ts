@@ -10,7 +10,9 @@ import {
 import { SqliteSession, sqliteDialect } from "./sqlite-session.js";
 
 function isStoreFailure(error: unknown): boolean {
-  return error instanceof Database.SqliteError && /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/.test(error.code);
+  return (
+    error instanceof Database.SqliteError && /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/.test(error.code)
+  );
 }
 
 export function openSqlite(path: string, onEvents: EventListener): Engine {

@@ -1,0 +1,44 @@
+import { type DestinationStream, destination, pino } from "pino";
+import { SECOND } from "../core/clock.js";
+import type { Settings } from "../core/settings.js";
+import { type RunningServer, startServer } from "../server.js";
+import { welcome } from "./welcome.js";
+
+const SHUTDOWN_GRACE = 20 * SECOND;
+const MAX_UNWRITTEN_LOG_BYTES = 16 * 1024 * 1024;
+
+async function logStream(): Promise<DestinationStream> {
+  if (process.stdout.isTTY)
+    return (await import("pino-pretty")).default({ ignore: "pid,hostname", singleLine: true });
+  const stream = destination({
+    sync: false,
+    minLength: 8192,
+    periodicFlush: 100,
+    maxLength: MAX_UNWRITTEN_LOG_BYTES,
+  });
+  // A full disk or a closed pipe costs log lines, not the server.
+  return stream.on("error", () => {});
+}
+
+function explain(error: NodeJS.ErrnoException, { host, port }: Settings): Error {
+  if (error.code !== "EADDRINUSE") return error;
+  return new Error(
+    `Something else is listening on ${host}:${port}. Stop it, or choose another port with --port.`,
+  );
+}
+
+export async function serveUntilStopped(settings: Settings, level: string): Promise<void> {
+  const log = pino({ level, base: undefined }, await logStream());
+  const stopRequested = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
+  const server: RunningServer = await startServer(settings, log).catch((error) =>
+    Promise.reject(explain(error, settings)),
+  );
+  try {
+    await welcome(server);
+    await stopRequested;
+  } finally {
+    // Whatever was acknowledged is on disk, so a client that never finishes need not be waited for.
+    setTimeout(() => process.exit(), SHUTDOWN_GRACE).unref();
+    await server.close();
+  }
+}

@@ -1,0 +1,115 @@
+import { readFileSync } from "node:fs";
+import { type Command, InvalidArgumentError } from "commander";
+import { defaultSettings, type Settings } from "../core/settings.js";
+import { type StorageOptions, setting, storeLocation, withStorageOptions } from "./storage-options.js";
+
+type ServeOptions = StorageOptions &
+  Omit<Settings, "dataDir" | "tls" | "avatars"> & {
+    tlsCert?: string;
+    tlsKey?: string;
+    avatars: string;
+    logLevel: string;
+  };
+
+function numberUpTo(max: number, min = 0): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (text.trim() === "" || !(value >= min && value <= max))
+      throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
+    return value;
+  };
+}
+
+function httpUrl(text: string): string {
+  if (text && !(/^https?:\/\//i.test(text) && URL.canParse(text))) {
+    throw new InvalidArgumentError("Give a URL that starts with http:// or https://.");
+  }
+  return text;
+}
+
+const commaList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+function settingsFrom({ tlsCert, tlsKey, avatars, ...options }: ServeOptions): Settings {
+  if (!tlsCert !== !tlsKey) throw new Error("--tls-cert and --tls-key go together.");
+  return {
+    ...defaultSettings,
+    ...options,
+    ...storeLocation(options),
+    host: options.host || defaultSettings.host,
+    publicUrl: (options.publicUrl ?? "").replace(/\/+$/, ""),
+    avatars: avatars === "on",
+    tls:
+      tlsCert && tlsKey
+        ? { cert: readFileSync(tlsCert, "utf8"), key: readFileSync(tlsKey, "utf8") }
+        : undefined,
+  };
+}
+
+export function addServeCommand(program: Command): void {
+  const defaults = defaultSettings;
+  const days = numberUpTo(36_500);
+  const serve = program
+    .command("serve")
+    .description("Run the server")
+    .addOption(
+      setting("--port <number>", "0 takes a free port").default(defaults.port).argParser(numberUpTo(65_535)),
+    )
+    .addOption(setting("--host <address>", "the address to listen on").default(defaults.host));
+  withStorageOptions(serve)
+    .addOption(setting("--public-url <url>", "where clients reach the server").argParser(httpUrl))
+    .addOption(
+      setting("--trusted-proxies <list>", "addresses or ranges whose X-Forwarded-* headers count").argParser(
+        commaList,
+      ),
+    )
+    .addOption(setting("--cors-origins <list>", "origins whose pages may call the API").argParser(commaList))
+    .addOption(setting("--tls-cert <file>", "serve HTTPS and WSS with this PEM certificate"))
+    .addOption(setting("--tls-key <file>", "the certificate's PEM key"))
+    .addOption(
+      setting("--rate-limit <number>", "requests a second for each key; 0 is no limit")
+        .default(defaults.rateLimit)
+        .argParser(numberUpTo(1e9)),
+    )
+    .addOption(
+      setting("--avatars <switch>", "generated avatars for agents").choices(["on", "off"]).default("on"),
+    )
+    .addOption(setting("--file-retention-days <days>", "remove uploads after this long").argParser(days))
+    .addOption(
+      setting(
+        "--tool-event-retention-days <days>",
+        "remove tool calls and results after this long",
+      ).argParser(days),
+    )
+    .addOption(setting("--webhook-url <url>", "post each new inbox item here").argParser(httpUrl))
+    .addOption(setting("--webhook-secret <secret>", "sign webhook requests with this"))
+    .addOption(setting("--metrics-token <token>", "serve /metrics to callers with this bearer token"))
+    .addOption(
+      setting("--metrics-port <number>", "serve /metrics on this port, with no token").argParser(
+        numberUpTo(65_535, 1),
+      ),
+    )
+    .addOption(
+      setting("--socket-idle-seconds <seconds>", "close a socket that is silent for this long")
+        .default(defaults.socketIdleSeconds)
+        .argParser(numberUpTo(86_400, 0.1)),
+    )
+    .addOption(
+      setting(
+        "--supersede-cooldown-seconds <seconds>",
+        "refuse an agent's next takeover for this long",
+      ).argParser(numberUpTo(3600)),
+    )
+    .addOption(
+      setting("--log-level <level>", "the least that is logged")
+        .choices(["info", "warn", "error", "silent"])
+        .default("info"),
+    )
+    .addHelpText(
+      "after",
+      "\nExamples:\n  bandstand serve --data /var/lib/bandstand\n  bandstand serve --database-url postgres://localhost/bandstand",
+    )
+    .action(async (options: ServeOptions) => {
+      const settings = settingsFrom(options);
+      await (await import("./serve-process.js")).serveUntilStopped(settings, options.logLevel);
+    });
+}

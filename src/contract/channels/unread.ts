@@ -1,0 +1,3 @@
+import { defineChannels } from "../channel.js";
+
+export const unreadChannels = defineChannels({});

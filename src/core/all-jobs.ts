@@ -1,0 +1,22 @@
+import { clusterJobs } from "./cluster/jobs.js";
+import { contactJobs } from "./contacts/jobs.js";
+import { fileJobs } from "./files/jobs.js";
+import { accountJobs } from "./identity/jobs.js";
+import type { Job } from "./jobs.js";
+import { forgetIdempotencyKeys } from "./messages/idempotency.js";
+import { retentionJobs } from "./retention/jobs.js";
+import { searchJobs } from "./search/jobs.js";
+import { supervisionJobs } from "./supervision/jobs.js";
+import { transferJobs } from "./transfer/jobs.js";
+
+export const allJobs: readonly Job[] = [
+  forgetIdempotencyKeys,
+  ...accountJobs,
+  ...contactJobs,
+  ...fileJobs,
+  ...supervisionJobs,
+  ...searchJobs,
+  ...retentionJobs,
+  ...clusterJobs,
+  ...transferJobs,
+];

@@ -1,0 +1,73 @@
+import cors from "@fastify/cors";
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
+import { limits } from "../contract/limits.js";
+import { BAND_API_VERSION } from "../contract/routes/meta.js";
+import type { App } from "../core/app.js";
+import { MINUTE, SECOND } from "../core/clock.js";
+import { ApiError } from "../core/errors.js";
+import { clip } from "../core/text.js";
+import { Api } from "./api.js";
+import { asApiError, errorBody, errorHeaders, newRequestId } from "./error-reply.js";
+import { mountRoutes } from "./mount.js";
+import { subjects } from "./routes/index.js";
+import { Request, serveSockets } from "./socket-upgrade.js";
+
+/** Keys arrive in query strings, so only the path is ever logged or echoed. */
+const pathOf = (request: FastifyRequest): string => clip(request.url.split("?", 1)[0] as string, 300);
+
+export function createHttpServer(app: App): FastifyInstance {
+  const { tls, trustedProxies, corsOrigins } = app.settings;
+
+  function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+    const refusal = asApiError(app, error, request.id);
+    reply.code(refusal.status).headers(errorHeaders(refusal)).send(errorBody(refusal, request.id));
+  }
+
+  const server: FastifyInstance = Fastify({
+    ...(tls ? { https: { ...tls, IncomingMessage: Request } } : { http: { IncomingMessage: Request } }),
+    bodyLimit: limits.request_body_bytes,
+    // Longer than the usual proxy's 60 s, so that the proxy is the one to close.
+    keepAliveTimeout: 75 * SECOND,
+    requestTimeout: 10 * MINUTE,
+    return503OnClosing: false,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 300 },
+    genReqId: newRequestId,
+    frameworkErrors: sendError,
+  });
+  server.setErrorHandler(sendError);
+  server.setNotFoundHandler((request) => {
+    throw new ApiError(404, "not_found", `There is no route ${request.method} ${pathOf(request)}.`);
+  });
+  server.addHook("onRequest", (request, reply, done) => {
+    reply.header("x-api-version", BAND_API_VERSION).header("x-request-id", request.id);
+    done();
+  });
+  server.addHook("onResponse", (request, reply, done) => {
+    const { id: request_id, method, caller } = request;
+    const ms = Math.round(reply.elapsedTime * 10) / 10;
+    app.log.info(
+      { request_id, method, path: pathOf(request), status: reply.statusCode, ms, actor: caller?.id },
+      "request",
+    );
+    done();
+  });
+  if (corsOrigins.length > 0) {
+    const methods = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+    server.register(cors, {
+      origin: corsOrigins,
+      methods,
+      exposedHeaders: ["retry-after", "content-disposition"],
+    });
+  }
+
+  const api = new Api();
+  for (const serve of subjects) serve(api, app);
+  mountRoutes(server, app, api);
+  const closeSockets = serveSockets(server.server, app);
+  server.addHook("preClose", async () => {
+    api.stopWaiting();
+    await closeSockets();
+  });
+  return server;
+}

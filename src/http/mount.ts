@@ -1,0 +1,80 @@
+import type { FastifyInstance, FastifyRequest, RouteOptions } from "fastify";
+import { type Access, addressOf, type RouteSpec } from "../contract/route.js";
+import { type RouteKey, routes } from "../contract/routes/index.js";
+import type { App } from "../core/app.js";
+import { authenticate, recallCaller } from "../core/identity/authenticate.js";
+import type { Caller } from "../core/identity/caller.js";
+import type { Api, Binding, Call } from "./api.js";
+import { requestSecret, requireAdmin, requireKind } from "./credentials.js";
+import { cleanParams, cleanQuery, parseJson, validate } from "./input.js";
+import { admit } from "./throttle.js";
+
+declare module "fastify" {
+  interface FastifyRequest {
+    caller: Caller | undefined;
+  }
+}
+
+/** Runs before the body is read, so that a stranger cannot make the server buffer one. */
+function guard(
+  app: App,
+  access: Access,
+  { rechecksCaller }: Binding,
+): (request: FastifyRequest) => Promise<void> {
+  return async (request) => {
+    const secret = requestSecret(app, request.raw);
+    const caller = (rechecksCaller && recallCaller(app, secret)) || (await authenticate(app, secret));
+    request.caller = caller;
+    admit(app, caller);
+    requireKind(caller, access);
+    if (access === "admin") await requireAdmin(app, caller);
+  };
+}
+
+function handlerOf(spec: RouteSpec, binding: Binding): RouteOptions["handler"] {
+  return async (request, reply) => {
+    const call = {
+      caller: request.caller,
+      params: cleanParams(request.params as Record<string, string>),
+      query: spec.query && validate(spec.query, cleanQuery(request.query as Record<string, string>)),
+      body: spec.body && validate(spec.body, request.body ?? {}),
+      request,
+      reply: reply.code(spec.status ?? 200),
+    };
+    const answer = await binding.handler(call as Call<RouteKey>);
+    return answer === undefined && !reply.sent ? reply.code(204).send() : answer;
+  };
+}
+
+function mountWhere(server: FastifyInstance, app: App, api: Api, wanted: (spec: RouteSpec) => boolean): void {
+  for (const [key, spec] of Object.entries(routes) as [RouteKey, RouteSpec][]) {
+    if (!wanted(spec)) continue;
+    const binding = api.bindings.get(key);
+    if (!binding) throw new Error(`The route ${key} has no handler.`);
+    const { method, paths, access } = addressOf(key, spec);
+    for (const path of paths) {
+      server.route({
+        method,
+        url: path.replace(/\{(\w+)\}/g, ":$1"),
+        onRequest: access === "public" ? [] : [guard(app, access, binding)],
+        handler: handlerOf(spec, binding),
+      });
+    }
+  }
+}
+
+/** Serves every route of the contract: authenticates, validates, then calls its handler. */
+export function mountRoutes(server: FastifyInstance, app: App, api: Api): void {
+  server.decorateRequest("caller", undefined);
+  server.removeAllContentTypeParsers();
+  server.register(async (json) => {
+    json.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, bytes: Buffer) =>
+      parseJson(bytes),
+    );
+    mountWhere(json, app, api, (spec) => !spec.rawBody);
+  });
+  server.register(async (streamed) => {
+    streamed.addContentTypeParser("*", async () => undefined);
+    mountWhere(streamed, app, api, (spec) => Boolean(spec.rawBody));
+  });
+}

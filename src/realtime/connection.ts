@@ -1,0 +1,97 @@
+import type { Duplex } from "node:stream";
+import { WebSocket } from "ws";
+import { CloseCode } from "../contract/channel.js";
+import { limits } from "../contract/limits.js";
+import type { Caller } from "../core/identity/caller.js";
+import { newId } from "../core/ids.js";
+import type { Receipts } from "./receipts.js";
+import type { Subscription } from "./subscription.js";
+
+const corked = new Set<Duplex>();
+
+function uncorkAll(): void {
+  for (const stream of corked) stream.uncork();
+  corked.clear();
+}
+
+/** Makes all of a tick's frames to one socket a single write. */
+function corkForTick(stream: Duplex): void {
+  if (corked.has(stream)) return;
+  if (corked.size === 0) process.nextTick(uncorkAll);
+  corked.add(stream);
+  stream.cork();
+}
+
+/** One client's socket. It exists from before the handshake, so that no event about it can be missed. */
+export class Connection {
+  readonly id = newId();
+  readonly subscriptions = new Map<string, Subscription>();
+  /** For agents only. */
+  receipts: Receipts | undefined;
+  lastHeardAt = performance.now();
+  #socket: WebSocket | undefined;
+  #ending: { code: CloseCode; reason: string } | undefined;
+
+  constructor(
+    readonly caller: Caller,
+    readonly stream: Duplex,
+    readonly onEnd: (connection: Connection) => void,
+  ) {}
+
+  get ended(): boolean {
+    return this.#ending !== undefined;
+  }
+
+  /** The client has said goodbye, though the stream has not closed yet. */
+  get isLeaving(): boolean {
+    return this.#socket !== undefined && this.#socket.readyState !== WebSocket.OPEN;
+  }
+
+  attach(socket: WebSocket): void {
+    this.#socket = socket;
+    if (this.#ending) socket.close(this.#ending.code, this.#ending.reason);
+  }
+
+  send(frame: string): void {
+    if (this.#ending || !this.#socket) return;
+    corkForTick(this.stream);
+    this.#socket.send(frame);
+    this.endIfSlow();
+  }
+
+  ping(data: string): void {
+    if (!this.#ending) this.#socket?.ping(data);
+  }
+
+  endIfSlow(): void {
+    if (this.stream.writableLength <= limits.socket_unsent_bytes) return;
+    // What one commit corked is not yet the reader's fault.
+    if (corked.delete(this.stream)) {
+      this.stream.uncork();
+      this.endIfSlow();
+    } else {
+      this.end(CloseCode.Overloaded, `Over the limit of ${limits.socket_unsent_bytes} unsent bytes`);
+    }
+  }
+
+  /** Resolves once the client has read enough for a backlog to go on, or has gone. */
+  async drained(): Promise<void> {
+    const { stream } = this;
+    if (!stream.writableNeedDrain) return;
+    await new Promise<void>((resolve) => {
+      function done(): void {
+        stream.off("drain", done).off("close", done);
+        resolve();
+      }
+      stream.setMaxListeners(0).on("drain", done).on("close", done);
+    });
+  }
+
+  /** Nothing is sent or heard afterwards, however long the client takes to close its side. */
+  end(code: CloseCode, reason: string): void {
+    if (this.#ending) return;
+    this.#ending = { code, reason };
+    this.#socket?.close(code, reason);
+    this.onEnd(this);
+  }
+}
