@@ -7,9 +7,13 @@ if (!withPostgres) {
   console.log("PostgreSQL is not installed, so the tests run on SQLite only.");
 }
 
+const onPostgres = { globalSetup: "test/support/postgres-setup.ts" };
 const patience = { testTimeout: 60_000, hookTimeout: 60_000 };
 
-/** `*.test.ts` runs on each store. A name such as `*.sqlite.test.ts` runs in that project alone. */
+/**
+ * `*.test.ts` runs on SQLite, on PostgreSQL, and on a cluster of two nodes.
+ * A name such as `*.sqlite.test.ts` runs in that project alone.
+ */
 function project(name: string, others: string[], more = {}) {
   const exclude = others.map((other) => `**/*.${other}.test.ts`);
   return {
@@ -22,7 +26,10 @@ export default defineConfig({
     projects: [
       project("sqlite", ["postgres"]),
       ...(withPostgres
-        ? [project("postgres", ["sqlite"], { globalSetup: "test/support/postgres-setup.ts" })]
+        ? [
+            project("postgres", ["sqlite"], onPostgres),
+            project("cluster", ["sqlite", "postgres"], onPostgres),
+          ]
         : []),
     ],
   },

@@ -2,8 +2,9 @@ import type { AddressInfo } from "node:net";
 import { allJobs } from "./core/all-jobs.js";
 import { type App, type Log, openApp } from "./core/app.js";
 import { type Clock, systemClock } from "./core/clock.js";
-import { releaseStaleConnections } from "./core/identity/presence.js";
+import { sweepGoneNodes } from "./core/cluster/gone-nodes.js";
 import { startJobs } from "./core/jobs.js";
+import { lastIssued } from "./core/rooms/sequence.js";
 import type { Settings } from "./core/settings.js";
 import { createHttpServer } from "./http/http-server.js";
 
@@ -25,7 +26,11 @@ export async function startServer(
   log: Log,
   clock: Clock = systemClock,
 ): Promise<RunningServer> {
-  const app = await openApp({ ...settings }, clock, log);
+  const app: App = await openApp({ ...settings }, clock, log, {
+    onPeersGone: () =>
+      sweepGoneNodes(app).catch((err) => log.warn({ err }, "The sockets of a dead node were not released")),
+  });
+  lastIssued(app);
   const http = createHttpServer(app);
   const stopJobs = startJobs(app, allJobs);
 
@@ -35,7 +40,7 @@ export async function startServer(
   }
 
   try {
-    await releaseStaleConnections(app);
+    await sweepGoneNodes(app);
     await http.listen({ host: settings.host, port: settings.port, backlog: 8192 });
   } catch (error) {
     await close();

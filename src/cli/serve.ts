@@ -100,6 +100,11 @@ export function addServeCommand(program: Command): void {
       ).argParser(numberUpTo(3600)),
     )
     .addOption(
+      setting("--lease-seconds <seconds>", "on PostgreSQL, take a node for dead after this much silence")
+        .default(defaults.leaseSeconds)
+        .argParser(numberUpTo(3600, 1)),
+    )
+    .addOption(
       setting("--log-level <level>", "the least that is logged")
         .choices(["info", "warn", "error", "silent"])
         .default("info"),

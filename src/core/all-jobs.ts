@@ -1,4 +1,3 @@
-import { clusterJobs } from "./cluster/jobs.js";
 import { contactJobs } from "./contacts/jobs.js";
 import { fileJobs } from "./files/jobs.js";
 import { accountJobs } from "./identity/jobs.js";
@@ -17,6 +16,5 @@ export const allJobs: readonly Job[] = [
   ...supervisionJobs,
   ...searchJobs,
   ...retentionJobs,
-  ...clusterJobs,
   ...transferJobs,
 ];

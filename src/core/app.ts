@@ -1,7 +1,7 @@
-import type { Session } from "../store/engine.js";
+import type { NodeOptions, Session } from "../store/engine.js";
 import { openStore } from "../store/open-store.js";
 import { type Transaction, WriteQueue } from "../store/write-queue.js";
-import type { Clock } from "./clock.js";
+import { type Clock, SECOND } from "./clock.js";
 import { type BusEvent, EventFeed } from "./events.js";
 import { newId } from "./ids.js";
 import type { Settings } from "./settings.js";
@@ -23,17 +23,51 @@ export interface App {
   readonly events: EventFeed;
   /** Tells every node something that needs no write. */
   signal(event: BusEvent): Promise<void>;
+  /** Resolves once every event committed so far has been heard here. Rejects if the store cannot be used. */
+  check(): Promise<void>;
   close(): Promise<void>;
 }
 
-export async function openApp(settings: Settings, clock: Clock, log: Log): Promise<App> {
+/** What makes an app a server. Without it, the app is a command's: it writes, but hears no one else. */
+export interface Serving {
+  onPeersGone(): void;
+}
+
+function nodeOptions(
+  id: string,
+  settings: Settings,
+  log: Log,
+  events: EventFeed,
+  serving: Serving,
+): NodeOptions {
+  return {
+    id,
+    leaseMs: settings.leaseSeconds * SECOND,
+    onLost({ message }) {
+      log.warn({ cause: message }, "This node lost the database, and refuses requests until it is back");
+      events.emit({ kind: "gap" });
+    },
+    onRegained() {
+      events.emit({ kind: "gap" });
+      log.info({}, "This node has the database again");
+    },
+    onPeersGone: serving.onPeersGone,
+  };
+}
+
+export async function openApp(settings: Settings, clock: Clock, log: Log, serving?: Serving): Promise<App> {
+  const nodeId = newId();
   const events = new EventFeed((err) => log.error({ err }, "An event listener failed"));
-  const engine = await openStore(settings, (committed) => {
-    for (const event of committed) events.emit(event as BusEvent);
-  });
+  const engine = await openStore(
+    settings,
+    (committed) => {
+      for (const event of committed) events.emit(event as BusEvent);
+    },
+    serving && nodeOptions(nodeId, settings, log, events, serving),
+  );
   const queue = new WriteQueue<BusEvent>(engine);
   return {
-    nodeId: newId(),
+    nodeId,
     settings,
     clock,
     log,
@@ -41,6 +75,7 @@ export async function openApp(settings: Settings, clock: Clock, log: Log): Promi
     queue,
     events,
     signal: (event) => queue.batch(publishAll, event),
+    check: () => engine.check(),
     async close(): Promise<void> {
       await queue.idle();
       await engine.close();

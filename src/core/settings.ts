@@ -1,3 +1,4 @@
+import { DEFAULT_LEASE_SECONDS } from "../store/engine.js";
 import type { StoreLocation } from "../store/open-store.js";
 
 export interface Settings extends StoreLocation {
@@ -25,6 +26,8 @@ export interface Settings extends StoreLocation {
   socketIdleSeconds: number;
   /** Seconds after a takeover during which the agent may not connect again. */
   supersedeCooldownSeconds: number;
+  /** On PostgreSQL, how long the others wait for a silent node before they take it for dead. */
+  leaseSeconds: number;
 }
 
 export const defaultSettings: Settings = {
@@ -40,4 +43,5 @@ export const defaultSettings: Settings = {
   toolEventRetentionDays: 0,
   socketIdleSeconds: 45,
   supersedeCooldownSeconds: 0,
+  leaseSeconds: DEFAULT_LEASE_SECONDS,
 };

@@ -44,6 +44,8 @@ export function createHttpServer(app: App): FastifyInstance {
     done();
   });
   server.addHook("onResponse", (request, reply, done) => {
+    // A load balancer asks every few seconds.
+    if (request.url === "/ready" && reply.statusCode === 200) return done();
     const { id: request_id, method, caller } = request;
     const ms = Math.round(reply.elapsedTime * 10) / 10;
     app.log.info(

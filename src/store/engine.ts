@@ -49,18 +49,42 @@ export interface Engine {
   readonly reader: Session;
   /**
    * Runs `work`, which returns its events, and resolves once the commit is on disk. One call at a time.
-   * The events reach the listener given at opening, in commit order, and never after a rollback.
+   * The events reach every server's listener in commit order, and never after a rollback. This server's
+   * listener has had them by then, unless the server lost its place meanwhile.
    */
   transact(isolation: Isolation, work: (writer: Writer) => Promise<unknown[]>): Promise<void>;
+  /** Starts to hear other processes' events, if this is a server. Call once the tables exist. */
+  join(): Promise<void>;
+  /** Resolves once every event committed so far has been heard. Rejects if the store cannot be used. */
+  check(): Promise<void>;
   close(): Promise<void>;
+}
+
+export const DEFAULT_LEASE_SECONDS = 15;
+
+/** What a server gives its store. A command gives none: it writes, but hears nothing. */
+export interface NodeOptions {
+  id: string;
+  /** How long the others wait for a silent node before they take it for dead. */
+  leaseMs: number;
+  /** Events are being missed, and every query fails, until `onRegained`. */
+  onLost(cause: Error): void;
+  onRegained(): void;
+  /** Repeats for as long as `nodes` has rows of nodes that are gone. */
+  onPeersGone(): void;
 }
 
 export type EventListener = (events: unknown[]) => void;
 
+/** A connection that was refused at each of a host's addresses has a code, but no message. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message || String((error as { code?: string }).code) : String(error);
+}
+
 /** The store itself failed, not the action. If that happened during the commit, the outcome is unknown. */
 export class StoreUnavailableError extends Error {
   constructor(cause: unknown) {
-    super(`The store is unavailable: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    super(`The store is unavailable: ${messageOf(cause)}`, { cause });
   }
 }
 

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Engine, EventListener } from "./engine.js";
+import type { Engine, EventListener, NodeOptions } from "./engine.js";
 import { migrate } from "./migrate.js";
 
 export interface StoreLocation {
@@ -14,21 +14,30 @@ export function sqlitePath(dataDir: string): string {
 }
 
 /** Loads only the driver that is needed, which keeps short commands quick. */
-async function connect({ dataDir, databaseUrl }: StoreLocation, onEvents: EventListener): Promise<Engine> {
+async function connect(
+  { dataDir, databaseUrl }: StoreLocation,
+  onEvents: EventListener,
+  node?: NodeOptions,
+): Promise<Engine> {
   if (databaseUrl) {
     if (!/^postgres(ql)?:\/\//.test(databaseUrl)) {
       throw new Error("The database URL must start with postgres://. Leave it out to use SQLite.");
     }
-    return (await import("./postgres/postgres-engine.js")).openPostgres(databaseUrl, onEvents);
+    return (await import("./postgres/postgres-engine.js")).openPostgres(databaseUrl, onEvents, node);
   }
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  return (await import("./sqlite/sqlite-engine.js")).openSqlite(sqlitePath(dataDir), onEvents);
+  return (await import("./sqlite/sqlite-engine.js")).openSqlite(sqlitePath(dataDir), onEvents, node);
 }
 
-export async function openStore(location: StoreLocation, onEvents: EventListener): Promise<Engine> {
-  const engine = await connect(location, onEvents);
+export async function openStore(
+  location: StoreLocation,
+  onEvents: EventListener,
+  node?: NodeOptions,
+): Promise<Engine> {
+  const engine = await connect(location, onEvents, node);
   try {
     await migrate(engine);
+    await engine.join();
     return engine;
   } catch (error) {
     await engine.close();

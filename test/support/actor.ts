@@ -2,7 +2,10 @@ import { expect } from "vitest";
 import { request } from "./http.js";
 import { TestSocket } from "./socket.js";
 
-/** A person or agent with a key. Paths are under `/api/v1`; `server.url` is read at each call. */
+/**
+ * A person or agent with a key. Paths are under `/api/v1`; `server.url` is read at each call.
+ * A server of several nodes also has `nextUrl()`, and `settle()` to wait until all have heard every event.
+ */
 export class Actor {
   id: string;
   handle: string;
@@ -17,12 +20,18 @@ export class Actor {
     Object.assign(this, { id, handle, apiKey, root: handle.includes("/") ? "/agent" : "/me" });
   }
 
-  request(method, path, body?, headers = {}) {
-    return request(`${this.server.url}/api/v1${path}`, {
+  #url(use) {
+    return this.server.nextUrl?.(use) ?? this.server.url;
+  }
+
+  async request(method, path, body?, headers = {}) {
+    const reply = await request(`${this.#url("request")}/api/v1${path}`, {
       method,
       body,
       headers: { "x-api-key": this.apiKey, ...headers },
     });
+    await this.server.settle?.();
+    return reply;
   }
 
   get = (path, headers?) => this.request("GET", path, undefined, headers);
@@ -93,14 +102,16 @@ export class Actor {
   }
 
   /** Opens a socket. `query` adds to, or overrides, the version and the key. */
-  connect(query = {}, options = {}) {
+  async connect(query = {}, options = {}) {
     const params = new URLSearchParams({ vsn: "2.0.0", api_key: this.apiKey, ...query });
     const audience = this.root === "/agent" || params.get("agent_id")?.includes("-") ? "agents" : "users";
-    return TestSocket.open(
-      `${this.server.url.replace(/^http/, "ws")}/api/v1/socket/websocket?${params}`,
+    const socket = await TestSocket.open(
+      `${this.#url("socket").replace(/^http/, "ws")}/api/v1/socket/websocket?${params}`,
       audience,
       options,
     );
+    await this.server.settle?.();
+    return socket;
   }
 
   /** Opens a socket and joins these topics. */

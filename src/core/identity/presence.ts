@@ -70,14 +70,12 @@ export function claimConnection(app: App, caller: Caller, id: string, onConflict
   });
 }
 
-export function releaseConnection(app: App, id: string): Promise<void> {
-  return app.queue.write(async (tx) => {
-    const [released] = await tx.run(deleteConnection, { id });
-    if (released) await announce(app, tx, released.actor_id, false);
-  });
+/** Forgets a socket, if it is still recorded, and tells those who watch its agent. */
+export async function forgetConnection(app: App, tx: Tx, id: string): Promise<void> {
+  const [released] = await tx.run(deleteConnection, { id });
+  if (released) await announce(app, tx, released.actor_id, false);
 }
 
-/** Forgets the sockets of a process that ended without closing them. */
-export async function releaseStaleConnections(app: App): Promise<void> {
-  await app.queue.write((tx) => tx.db.deleteFrom("connections").where("node_id", "<>", app.nodeId).execute());
+export function releaseConnection(app: App, id: string): Promise<void> {
+  return app.queue.write((tx) => forgetConnection(app, tx, id));
 }

@@ -1,7 +1,17 @@
 import type { RoomRow } from "../../store/tables/rooms.js";
 import { type App, perApp } from "../app.js";
 
-const lastIssued = perApp(() => ({ seq: 0 }));
+/**
+ * Keeps up with other nodes' messages, so that later ones count as younger even where this node's clock
+ * is behind. Get it once at start-up, so that it hears every one.
+ */
+export const lastIssued = perApp((app) => {
+  const last = { seq: 0 };
+  app.events.listen((event) => {
+    if (event.kind === "message" && event.seq > last.seq) last.seq = event.seq;
+  });
+  return last;
+});
 
 /**
  * Raises a room's counter, which the caller has locked. The counter never runs behind the clock in

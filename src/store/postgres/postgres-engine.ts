@@ -1,77 +1,154 @@
+import { randomUUID } from "node:crypto";
 import pg from "pg";
 import {
+  DEFAULT_LEASE_SECONDS,
   type Engine,
   type EventListener,
   type Isolation,
-  StoreUnavailableError,
+  messageOf,
+  type NodeOptions,
   type Writer,
 } from "../engine.js";
-import { PostgresSession, postgresDialect } from "./postgres-session.js";
+import { Bus } from "./bus.js";
+import { Connections, fail, WORKSPACE_LOCK } from "./connections.js";
+import { Membership } from "./membership.js";
+import { Pipeline } from "./pipeline.js";
+import { named, PostgresSession, postgresDialect } from "./postgres-session.js";
 
-/** The advisory lock that stands for the whole workspace. */
-const WORKSPACE_LOCK = 0x62616e64;
+type Work = (writer: Writer) => Promise<unknown[]>;
+
+const READERS = 8;
+const DEADLOCK = "40P01";
+const OLDEST_RELEASE = 15;
 
 const begin: Record<Isolation, string> = {
   exclusive: `begin; select pg_advisory_xact_lock(${WORKSPACE_LOCK})`,
   shared: `begin; select pg_advisory_xact_lock_shared(${WORKSPACE_LOCK})`,
 };
 
-/** Errors of connection, resources, locks and shutdown, as opposed to those of one statement. */
-function asStoreError(error: unknown): unknown {
-  const isStatementError =
-    error instanceof pg.DatabaseError && !/^(08|25P03|53|55P03|57|58)/.test(error.code ?? "");
-  return isStatementError ? error : new StoreUnavailableError(error);
-}
+class PostgresEngine implements Engine {
+  readonly dialect = postgresDialect;
+  readonly reader: PostgresSession;
+  readonly #connections: Connections;
+  readonly #readers: pg.Pool;
+  readonly #writers: pg.Pool;
+  readonly #writer: PostgresSession;
+  readonly #bus: Bus;
+  readonly #node: NodeOptions | undefined;
+  /** Absent in a command, which tells the nodes of its writes but does not listen. */
+  #membership: Membership | undefined;
+  #current!: { pipeline: Pipeline; isolation: Isolation };
 
-function fail(error: unknown): never {
-  throw asStoreError(error);
-}
+  constructor(url: string, onEvents: EventListener, node: NodeOptions | undefined) {
+    const id = node?.id ?? randomUUID();
+    this.#node = node;
+    this.#bus = new Bus(id, onEvents);
+    this.#connections = new Connections(url, id, node?.leaseMs ?? DEFAULT_LEASE_SECONDS * 1000);
+    this.#readers = this.#connections.pool("reader", { max: READERS });
+    this.#writers = this.#connections.pool("writer", { max: 1, idleTimeoutMillis: 0, pipeline: true });
+    this.reader = new PostgresSession(async (config) => {
+      this.#membership?.require();
+      return this.#readers.query(config).catch(fail);
+    });
+    this.#writer = new PostgresSession(
+      (config) => this.#current.pipeline.query(config),
+      async (config) => {
+        const { pipeline, isolation } = this.#current;
+        // A batch stands or falls as a whole, so its rows can share the commit's round trip.
+        if (isolation === "shared") void pipeline.send(config);
+        else await pipeline.query(config);
+      },
+    );
+  }
 
-function createPool(url: string, config: pg.PoolConfig): pg.Pool {
-  const types = new pg.TypeOverrides();
-  // Every integer that we store is below 2^53.
-  types.setTypeParser(pg.types.builtins.INT8, Number);
-  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 5000, ...config });
-  // A broken connection also fails its next query, which is where it is handled.
-  pool.on("error", () => {});
-  pool.on("connect", (client) => client.on("error", () => {}));
-  return pool;
-}
+  async inspect(): Promise<void> {
+    const { address } = this.#connections;
+    const { rows } = await this.#readers
+      .query(`select current_setting('server_version_num')::int / 10000 as release,
+        current_setting('server_encoding') as encoding, pg_is_in_recovery() as standby`)
+      .catch((error) => {
+        throw new Error(`Could not connect to PostgreSQL at ${address}: ${messageOf(error)}`);
+      });
+    const { release, encoding, standby } = rows[0];
+    if (release < OLDEST_RELEASE) {
+      throw new Error(`${address} runs PostgreSQL ${release}. Bandstand needs ${OLDEST_RELEASE} or later.`);
+    }
+    if (encoding !== "UTF8") {
+      throw new Error(`The database ${address} has the encoding ${encoding}. Create one with UTF8.`);
+    }
+    if (standby) throw new Error(`${address} is a read-only standby. Give the primary's URL.`);
+  }
 
-export function openPostgres(url: string, onEvents: EventListener): Engine {
-  // Every hot query has an index, but a plan cached while a table was nearly empty would ignore it.
-  const options = "-c enable_seqscan=off -c jit=off";
-  const readers = createPool(url, { max: 8, options });
-  const writers = createPool(url, { max: 1, options, idleTimeoutMillis: 0, pipeline: true });
-  let client: pg.PoolClient;
-  const writer = new PostgresSession((config) => client.query(config).catch(fail));
+  async join(): Promise<void> {
+    if (!this.#node) return;
+    this.#membership = new Membership(this.#connections, this.#bus, this.#node);
+    await this.#membership.join();
+  }
 
-  return {
-    dialect: postgresDialect,
-    reader: new PostgresSession((config) => readers.query(config).catch(fail)),
+  async check(): Promise<void> {
+    await this.#membership?.check();
+  }
 
-    async transact(isolation: Isolation, work: (writer: Writer) => Promise<unknown[]>): Promise<void> {
-      client = await writers.connect().catch(fail);
-      let events: unknown[];
-      try {
-        await writer.execute(begin[isolation]);
-        events = await work(writer);
-        await writer.execute("commit");
-        client.release();
-      } catch (error) {
-        const broken = await client.query("rollback").then(
-          () => false,
-          () => true,
-        );
-        client.release(broken);
-        throw error;
+  async transact(isolation: Isolation, work: Work): Promise<void> {
+    try {
+      await this.#attempt(isolation, work);
+    } catch (error) {
+      if (!(error instanceof pg.DatabaseError && error.code === DEADLOCK)) throw error;
+      // Alone in the workspace, it cannot meet another.
+      await this.#attempt("exclusive", work);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#readers.end(), this.#writers.end()]);
+    await this.#membership?.leave();
+  }
+
+  async #attempt(isolation: Isolation, work: Work): Promise<void> {
+    const listener = this.#membership?.require();
+    const client = await this.#writers.connect().catch(fail);
+    const pipeline = new Pipeline(client as unknown as pg.Client);
+    this.#current = { pipeline, isolation };
+    let heard: Promise<void> | undefined;
+    try {
+      // The timeout finds a connection that died unnoticed while idle.
+      const opening = { text: begin[isolation], query_timeout: this.#connections.leaseMs };
+      void pipeline.send(opening);
+      const peers =
+        listener &&
+        pipeline.send(named("select from nodes where id <> $1 limit 1", [this.#connections.owner]));
+      const events = await work(this.#writer);
+      if (events.length > 0) {
+        const isAlone = (await peers)?.rowCount === 0;
+        const announcement = this.#bus.announce(events, !isAlone);
+        void pipeline.send(announcement.statement);
+        heard = announcement.heard;
       }
-      onEvents(events);
-    },
+      await pipeline.commit();
+      client.release();
+    } catch (error) {
+      const broken = await client.query("rollback").then(
+        () => false,
+        () => true,
+      );
+      client.release(broken);
+      throw error;
+    }
+    if (listener && heard) await this.#membership?.awaitEcho(listener, heard);
+  }
+}
 
-    async close(): Promise<void> {
-      await Promise.all([readers.end(), writers.end()]);
-    },
-  };
+export async function openPostgres(
+  url: string,
+  onEvents: EventListener,
+  node?: NodeOptions,
+): Promise<Engine> {
+  const engine = new PostgresEngine(url, onEvents, node);
+  try {
+    await engine.inspect();
+    return engine;
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
 }

@@ -17,7 +17,7 @@ export type RunQuery = (config: pg.QueryConfig) => Promise<pg.QueryResult>;
 const statementNames = new Map<string, string>();
 
 /** A named statement is parsed and planned once for each connection. */
-function named(text: string, values: unknown[]): pg.QueryConfig {
+export function named(text: string, values: unknown[]): pg.QueryConfig {
   if (!statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
   return { name: statementNames.get(text), text, values };
 }
@@ -26,9 +26,11 @@ export class PostgresSession implements Writer {
   readonly dialect = postgresDialect;
   readonly db: Kysely<Tables>;
   readonly #query: RunQuery;
+  readonly #save: (config: pg.QueryConfig) => Promise<unknown>;
 
-  constructor(query: RunQuery) {
+  constructor(query: RunQuery, save: (config: pg.QueryConfig) => Promise<unknown> = query) {
     this.#query = query;
+    this.#save = save;
     const client = { query: (text: string, values: unknown[]) => query({ text, values }), release: () => {} };
     const pool = { connect: async () => client, end: async () => {} } as unknown as PostgresPool;
     this.db = new Kysely({ dialect: new PostgresDialect({ pool }) });
@@ -48,6 +50,6 @@ export class PostgresSession implements Writer {
     const columns = Object.keys(rows[0]).join();
     const text = `insert into ${target.table} (${columns})
       select ${columns} from json_populate_recordset(null::${target.table}, $1) ${conflictClause(target)}`;
-    await this.#query(named(text, [JSON.stringify(rows)]));
+    await this.#save(named(text, [JSON.stringify(rows)]));
   }
 }
