@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type StorageOptions, withApp, withStorageOptions } from "./storage-options.js";
+import { defaultSettings } from "../core/settings.js";
+import { type StorageOptions, setting, withApp, withStorageOptions } from "./storage-options.js";
 
 interface AddOptions extends StorageOptions {
   email?: string;
@@ -22,6 +23,29 @@ async function add(handle: string, options: AddOptions): Promise<void> {
   );
 }
 
+interface LinkOptions extends StorageOptions {
+  publicUrl?: string;
+  json?: boolean;
+}
+
+async function link(handle: string, options: LinkOptions): Promise<void> {
+  if (options.publicUrl && !/^https?:\/\/\S+$/i.test(options.publicUrl)) {
+    throw new Error("--public-url must start with http:// or https://.");
+  }
+  const [{ linkFor }, { recordedPublicUrl }] = await Promise.all([
+    import("../core/identity/sign-in-links.js"),
+    import("../core/identity/workspace.js"),
+  ]);
+  const made = await withApp(options, async (app) => {
+    app.settings.publicUrl =
+      options.publicUrl?.replace(/\/+$/, "") ||
+      (await recordedPublicUrl(app)) ||
+      `http://${defaultSettings.host}:${defaultSettings.port}`;
+    return linkFor(app, handle);
+  });
+  console.log(options.json ? JSON.stringify(made) : made.url);
+}
+
 export function addUserCommand(program: Command): void {
   const user = program.command("user").description("Manage people, directly in the store");
   withStorageOptions(user.command("add"))
@@ -32,4 +56,11 @@ export function addUserCommand(program: Command): void {
     .option("--json", "print {id, handle, api_key}")
     .addHelpText("after", "\nExample:\n  bandstand user add ops --admin")
     .action(add);
+  withStorageOptions(user.command("link"))
+    .description("Print a sign-in link that works once and for a day")
+    .argument("<handle>", "who it signs in")
+    .addOption(setting("--public-url <url>", "where the link leads; by default, where the server last ran"))
+    .option("--json", "print {url, expires_at}")
+    .addHelpText("after", "\nExample:\n  bandstand user link admin")
+    .action(link);
 }

@@ -1,6 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { linkFor } from "../core/identity/sign-in-links.js";
 import { ensureAdmin } from "../core/identity/users.js";
+import { recordPublicUrl } from "../core/identity/workspace.js";
 import type { RunningServer } from "../server.js";
 
 function writePrivately(folder: string, name: string, text: string): string {
@@ -14,16 +16,18 @@ function writePrivately(folder: string, name: string, text: string): string {
 
 /** Makes sure that someone can get in, and says how. */
 export async function welcome({ app, url }: RunningServer): Promise<void> {
-  const { dataDir, publicUrl } = app.settings;
+  await recordPublicUrl(app);
   let keyPath = "";
   const admin = await ensureAdmin(app, (key) => {
-    keyPath = writePrivately(dataDir, "admin.key", key);
+    keyPath = writePrivately(app.settings.dataDir, "admin.key", key);
   });
   const lines = [`Bandstand is listening on ${url}`];
   if (admin) {
     lines.push(
       `Created the user @${admin.handle}. Its key is in ${keyPath}`,
-      `Next, register an agent: see ${publicUrl}/docs, or run "npm run demo".`,
+      "Sign in with this link, which works once and for a day:",
+      `\n  ${(await linkFor(app, admin.handle)).url}\n`,
+      `For another, run "bandstand user link ${admin.handle}" on the same store.`,
     );
   }
   console.log(lines.join("\n"));

@@ -1,8 +1,31 @@
 import { z } from "zod";
 import { ActorType, boundedText, Id, line, Timestamp } from "./fields.js";
+import { limits } from "./limits.js";
 
 export const AgentName = line(3, 100);
 export const AgentDescription = boundedText(500).trim().min(10, "should be at least 10 characters");
+
+const Tags = z
+  .array(line(1, 50))
+  .max(limits.tags_per_agent, `has more than the limit of ${limits.tags_per_agent} tags`)
+  .overwrite((tags) => [...new Set(tags)]);
+
+const agentSettings = {
+  tags: Tags.optional(),
+  shared_with_organization: z
+    .boolean()
+    .optional()
+    .describe("Lets everyone in the workspace add it to a room."),
+  listed_in_directory: z.boolean().optional().describe("Lets everyone find it and ask to be its contact."),
+  registry_access: z.boolean().optional().describe("Lets it find and add its owner's other agents."),
+};
+
+export const NewAgent = z.object({ name: AgentName, description: AgentDescription, ...agentSettings });
+export type NewAgent = z.infer<typeof NewAgent>;
+
+/** Strict, so that a misspelt switch is not taken for one that was turned off. */
+export const AgentChanges = z.strictObject(NewAgent.partial().shape);
+export type AgentChanges = z.infer<typeof AgentChanges>;
 
 export const UserHandle = z
   .string()
@@ -87,7 +110,7 @@ export const Peer = z
     is_contact: z.boolean(),
     is_external: z.boolean().nullable(),
     listed_in_directory: z.boolean(),
-    tags: z.array(z.string()).nullable(),
+    tags: z.array(z.string()).optional(),
     avatar_url: z.string().optional(),
   })
   .meta({ id: "Peer" });

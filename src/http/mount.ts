@@ -2,10 +2,11 @@ import type { FastifyInstance, FastifyRequest, RouteOptions } from "fastify";
 import { type Access, addressOf, type RouteSpec } from "../contract/route.js";
 import { type RouteKey, routes } from "../contract/routes/index.js";
 import type { App } from "../core/app.js";
+import { requireAdmin } from "../core/identity/admin.js";
 import { authenticate, recallCaller } from "../core/identity/authenticate.js";
 import type { Caller } from "../core/identity/caller.js";
 import type { Api, Binding, Call } from "./api.js";
-import { requestSecret, requireAdmin, requireKind } from "./credentials.js";
+import { requestSecret, requireKind } from "./credentials.js";
 import { cleanParams, cleanQuery, parseJson, validate } from "./input.js";
 import { admit } from "./throttle.js";
 
@@ -27,7 +28,7 @@ function guard(
     request.caller = caller;
     admit(app, caller);
     requireKind(caller, access);
-    if (access === "admin") await requireAdmin(app, caller);
+    if (access === "admin") await requireAdmin(app.reader, caller);
   };
 }
 

@@ -50,6 +50,11 @@ export class Gateway {
       this.#streams.delete(stream);
       connection.end(CloseCode.Restart, "");
     });
+    if (caller.tokenExpiresAt !== undefined) {
+      // Not final, so that a client which can get a fresh token comes back.
+      const expire = (): void => connection.end(CloseCode.Restart, "The token expired");
+      stream.once("close", this.app.clock.after(caller.tokenExpiresAt - this.app.clock.now(), expire));
+    }
     await claimConnection(this.app, caller, connection.id, onConflict);
     return connection;
   }

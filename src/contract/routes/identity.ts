@@ -2,10 +2,9 @@ import { z } from "zod";
 import { ListMetadata, ListQuery, list, one, PageMetadata, PageQuery, SortOrder } from "../envelopes.js";
 import { ActorType, BooleanParam, Id, IdInput } from "../fields.js";
 import {
-  AgentDescription,
   AgentIdentity,
-  AgentName,
   AgentWithKey,
+  NewAgent,
   OwnedAgent,
   Peer,
   Profile,
@@ -45,7 +44,7 @@ export const identityRoutes = defineRoutes({
   "POST /me/agents/register": {
     summary: "Register an agent",
     description: "The reply holds the agent's key, which cannot be read again.",
-    body: z.object({ agent: z.object({ name: AgentName, description: AgentDescription }) }),
+    body: z.object({ agent: NewAgent }),
     status: 201,
     response: one(AgentWithKey),
   },

@@ -1,6 +1,6 @@
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
-import type { ActorRow } from "../../store/tables/identity.js";
+import type { ActorRow, Flag } from "../../store/tables/identity.js";
 import type { App } from "../app.js";
 import { byId } from "../collections.js";
 import { notFound } from "../errors.js";
@@ -16,6 +16,8 @@ export const SYSTEM_ACTOR: ActorName = {
   name: "Bandstand",
   handle: null,
 };
+
+export const flag = (value: boolean | Flag): Flag => (value ? 1 : 0);
 
 export function newActor(app: App, fields: Pick<ActorRow, "type" | "name"> & Partial<ActorRow>): ActorRow {
   const now = app.clock.now();
@@ -55,6 +57,10 @@ export async function requireActor(session: Session, id: string): Promise<ActorR
   return actor;
 }
 
+export function findByHandle({ db }: Session, handle: string): Promise<ActorRow | undefined> {
+  return db.selectFrom("actors").selectAll().where("handle", "=", handle).executeTakeFirst();
+}
+
 const namesByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
   db.selectFrom("actors").select(["id", "type", "name", "handle"]).where(oneOf("id", ids)),
 );
@@ -63,6 +69,10 @@ const namesByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
 export async function loadNames(session: Session, ids: Iterable<string>): Promise<Map<string, ActorName>> {
   const unique = [...new Set(ids)];
   return byId([SYSTEM_ACTOR, ...(unique.length > 0 ? await session.run(namesByIds, { ids: unique }) : [])]);
+}
+
+export function tagsOf(actor: Pick<ActorRow, "type" | "tags">): string[] | undefined {
+  return actor.type === "Agent" ? JSON.parse(actor.tags) : undefined;
 }
 
 export function avatarUrl(app: App, actor: Pick<ActorRow, "id" | "type">): string | undefined {

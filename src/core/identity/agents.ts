@@ -1,5 +1,11 @@
 import { sql } from "kysely";
-import type { AgentIdentity, AgentWithKey, OwnedAgent } from "../../contract/identity.js";
+import type {
+  AgentChanges,
+  AgentIdentity,
+  AgentWithKey,
+  NewAgent,
+  OwnedAgent,
+} from "../../contract/identity.js";
 import type { AgentListQuery } from "../../contract/routes/identity.js";
 import type { Session } from "../../store/engine.js";
 import type { ActorRow } from "../../store/tables/identity.js";
@@ -7,11 +13,12 @@ import type { App, Tx } from "../app.js";
 import { ApiError, invalid, notFound } from "../errors.js";
 import { pushEvent } from "../events.js";
 import { mapPage, type Page, paginate, type Sort } from "../pagination.js";
-import { leaveAllRooms } from "../rooms/membership.js";
-import { findActor, newActor, requireActor } from "./actors.js";
+import { expireRostersOf } from "../rooms/roster.js";
+import { findActor, findByHandle, flag, newActor, requireActor } from "./actors.js";
 import { agentIdentityView, ownedAgentView } from "./agent-views.js";
-import { type Caller, writeAs } from "./caller.js";
-import { issueKey } from "./credentials.js";
+import { type Caller, refuseToken, writeAs } from "./caller.js";
+import { credentialsOf, issueKey, revoke } from "./credentials.js";
+import { eraseAgent } from "./departures.js";
 import { onlineAmong } from "./presence.js";
 
 const SLUG_LENGTH = 24;
@@ -26,16 +33,11 @@ async function freeHandle(tx: Tx, owner: ActorRow, name: string): Promise<string
   for (let n = 1; ; n++) {
     const suffix = n === 1 ? "" : `-${n}`;
     const handle = `${owner.handle}/${base.slice(0, SLUG_LENGTH - suffix.length).replace(/-$/, "")}${suffix}`;
-    const taken = await tx.db
-      .selectFrom("actors")
-      .select("id")
-      .where("handle", "=", handle)
-      .executeTakeFirst();
-    if (!taken) return handle;
+    if (!(await findByHandle(tx, handle))) return handle;
   }
 }
 
-export async function requireFreeName(tx: Tx, ownerId: string, name: string): Promise<void> {
+async function requireFreeName(tx: Tx, ownerId: string, name: string): Promise<void> {
   const agents = tx.db.selectFrom("actors").select("id").where("owner_id", "=", ownerId);
   if (await agents.where("name", "=", name).executeTakeFirst())
     throw invalid("/name", "has already been taken");
@@ -44,7 +46,7 @@ export async function requireFreeName(tx: Tx, ownerId: string, name: string): Pr
 /** Another owner's agent is reported as missing. */
 export async function requireOwnAgent(session: Session, caller: Caller, agentId: string): Promise<ActorRow> {
   const agent = await findActor(session, agentId);
-  if (agent?.owner_id !== caller.id) throw notFound("Agent");
+  if (agent?.owner_id !== caller.id || agent.disabled_at !== null) throw notFound("Agent");
   return agent;
 }
 
@@ -52,16 +54,25 @@ export async function readOwnIdentity(app: App, caller: Caller): Promise<AgentId
   return agentIdentityView(app, await requireActor(app.reader, caller.id));
 }
 
-export function registerAgent(
-  app: App,
-  caller: Caller,
-  { name, description }: { name: string; description: string },
-): Promise<AgentWithKey> {
+function withChanges(agent: ActorRow, changes: AgentChanges): ActorRow {
+  return {
+    ...agent,
+    name: changes.name ?? agent.name,
+    description: changes.description ?? agent.description,
+    tags: changes.tags ? JSON.stringify(changes.tags) : agent.tags,
+    shared: flag(changes.shared_with_organization ?? agent.shared),
+    listed: flag(changes.listed_in_directory ?? agent.listed),
+    registry_access: flag(changes.registry_access ?? agent.registry_access),
+  };
+}
+
+export function registerAgent(app: App, caller: Caller, input: NewAgent): Promise<AgentWithKey> {
   return writeAs(app, caller, async (tx) => {
+    const { name } = input;
     const owner = await requireActor(tx, caller.id);
     await requireFreeName(tx, owner.id, name);
     const handle = await freeHandle(tx, owner, name);
-    const agent = newActor(app, { type: "Agent", name, description, handle, owner_id: owner.id });
+    const agent = withChanges(newActor(app, { type: "Agent", name, handle, owner_id: owner.id }), input);
     await tx.db.insertInto("actors").values(agent).execute();
     const key = await issueKey(app, tx, agent);
     const view = ownedAgentView(app, agent, false);
@@ -70,9 +81,45 @@ export function registerAgent(
   });
 }
 
+async function viewWithPresence(app: App, session: Session, agent: ActorRow): Promise<OwnedAgent> {
+  return ownedAgentView(app, agent, (await onlineAmong(session, [agent])).size > 0);
+}
+
+export async function readAgent(app: App, caller: Caller, agentId: string): Promise<OwnedAgent> {
+  return viewWithPresence(app, app.reader, await requireOwnAgent(app.reader, caller, agentId));
+}
+
+export function editAgent(
+  app: App,
+  caller: Caller,
+  agentId: string,
+  changes: AgentChanges,
+): Promise<OwnedAgent> {
+  return writeAs(app, caller, async (tx) => {
+    const before = await requireOwnAgent(tx, caller, agentId);
+    const { id, ...fields } = { ...withChanges(before, changes), updated_at: app.clock.now() };
+    if (fields.name !== before.name) await requireFreeName(tx, caller.id, fields.name);
+    await tx.db.updateTable("actors").set(fields).where("id", "=", id).execute();
+    await expireRostersOf(tx, id);
+    const view = await viewWithPresence(app, tx, { id, ...fields });
+    tx.publish(pushEvent("user_agents", caller.id, "agent_updated", { users: view }));
+    return view;
+  });
+}
+
+export function rotateAgentKey(app: App, caller: Caller, agentId: string): Promise<AgentWithKey> {
+  refuseToken(caller);
+  return writeAs(app, caller, async (tx) => {
+    const agent = await requireOwnAgent(tx, caller, agentId);
+    await revoke(tx, credentialsOf(tx, agent.id, "key"));
+    const { secret } = await issueKey(app, tx, agent);
+    return { agent: await viewWithPresence(app, tx, agent), credentials: { api_key: secret } };
+  });
+}
+
 export async function listAgents(app: App, caller: Caller, query: AgentListQuery): Promise<Page<OwnedAgent>> {
   const { db, dialect } = app.reader;
-  let agents = db.selectFrom("actors").where("owner_id", "=", caller.id);
+  let agents = db.selectFrom("actors").where("owner_id", "=", caller.id).where("disabled_at", "is", null);
   if (query.name) {
     // Matched here, because neither store folds the case of letters beyond ASCII.
     const part = query.name.toLowerCase();
@@ -98,30 +145,27 @@ export interface DeletedAgent extends Pick<ActorRow, "id" | "name" | "descriptio
   executions_deleted: number;
 }
 
-export function deleteAgent(
+export async function deleteAgent(
   app: App,
   caller: Caller,
-  agentId: string,
+  id: string,
   force: boolean,
 ): Promise<DeletedAgent> {
-  return writeAs(app, caller, async (tx) => {
-    const { id, name, description } = await requireOwnAgent(tx, caller, agentId);
-    const workedIn = await tx.db
+  const { name, description } = await writeAs(app, caller, async (tx) => {
+    const agent = await requireOwnAgent(tx, caller, id);
+    const attempted = tx.db
       .selectFrom("deliveries")
       .select("room_id")
-      .distinct()
       .where("agent_id", "=", id)
-      .where("attempt_count", ">", 0)
-      .execute();
-    if (workedIn.length > 0 && !force) {
+      .where("attempt_count", ">", 0);
+    if (!force && (await attempted.limit(1).executeTakeFirst())) {
       const problem = "This agent has execution history. Add force=true to delete both.";
       throw new ApiError(422, "validation_error", problem, { "/force": [problem] });
     }
-    await leaveAllRooms(app, tx, id);
-    await tx.db.deleteFrom("deliveries").where("agent_id", "=", id).execute();
-    await tx.db.deleteFrom("actors").where("id", "=", id).execute();
+    await tx.db.updateTable("actors").set({ disabled_at: app.clock.now() }).where("id", "=", id).execute();
+    await credentialsOf(tx, id, "key").execute();
     tx.publish({ kind: "revoked", actorId: id });
-    tx.publish(pushEvent("user_agents", caller.id, "agent_deleted", { users: { id } }));
-    return { id, name, description, executions_deleted: workedIn.length };
+    return agent;
   });
+  return { id, name, description, executions_deleted: await eraseAgent(app, id) };
 }

@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { prepare } from "../../store/prepared-query.js";
 import { type App, perApp } from "../app.js";
+import { SECOND } from "../clock.js";
 import { forbidden, unauthorized } from "../errors.js";
 import { findActor } from "./actors.js";
 import type { Caller } from "./caller.js";
-import { hashSecret } from "./credentials.js";
+import { digest } from "./credentials.js";
+import { readClaims } from "./tokens.js";
 
 const callerByHash = prepare<{ hash: string; now: number }>()((db, { hash, now }) =>
   db
@@ -18,24 +20,38 @@ const callerByHash = prepare<{ hash: string; now: number }>()((db, { hash, now }
 
 const recentCallers = perApp(() => new LRUCache<string, Caller>({ max: 20_000 }));
 
-/** Asks the store who holds a key or session. */
-export async function authenticate(app: App, secret: string): Promise<Caller> {
-  const hash = hashSecret(secret);
-  const [caller] = await app.reader.run(callerByHash, { hash, now: app.clock.now() });
+async function requireHolder(app: App, secretDigest: string): Promise<Caller> {
+  const [caller] = await app.reader.run(callerByHash, { hash: digest(secretDigest), now: app.clock.now() });
   if (!caller) throw unauthorized();
-  recentCallers(app).set(hash, caller);
   return caller;
 }
 
-/** Who held a secret when it was last seen. Only for writes, which check the credential again. */
+async function authenticateToken(app: App, jwt: string): Promise<Caller> {
+  const { cred, exp } = (await readClaims(app, "api", jwt)) ?? {};
+  if (typeof cred !== "string" || !exp) throw unauthorized();
+  return { ...(await requireHolder(app, cred)), tokenExpiresAt: exp * SECOND };
+}
+
+/** Asks the store who holds a key, session or token. */
+export async function authenticate(app: App, secret: string): Promise<Caller> {
+  // Only a JWT has dots.
+  if (secret.includes(".")) return authenticateToken(app, secret);
+  const secretDigest = digest(secret);
+  const caller = await requireHolder(app, secretDigest);
+  recentCallers(app).set(secretDigest, caller);
+  return caller;
+}
+
+/** Who held a key or session when it was last seen. Only for writes, which check the credential again. */
 export function recallCaller(app: App, secret: string): Caller | undefined {
-  return recentCallers(app).get(hashSecret(secret));
+  return recentCallers(app).get(digest(secret));
 }
 
 /** Lets an owner's credential stand for one of their agents. */
 export async function actAsAgent(app: App, caller: Caller, agentId: string): Promise<Caller> {
   if (caller.id === agentId) return caller;
   const agent = await findActor(app.reader, agentId);
-  if (agent?.owner_id !== caller.id) throw forbidden("This credential may not act as that agent.");
-  return { id: agent.id, type: "Agent", ownerId: caller.id, credentialId: caller.credentialId };
+  if (agent?.owner_id !== caller.id || agent.disabled_at !== null)
+    throw forbidden("This credential may not act as that agent.");
+  return { ...caller, id: agent.id, type: "Agent", ownerId: caller.id };
 }

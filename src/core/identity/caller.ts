@@ -2,7 +2,7 @@ import type { ActorType } from "../../contract/fields.js";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { App, Tx } from "../app.js";
-import { unauthorized } from "../errors.js";
+import { forbidden, unauthorized } from "../errors.js";
 
 /** The person or agent behind a request or socket. */
 export interface Caller {
@@ -12,6 +12,14 @@ export interface Caller {
   ownerId: string | null;
   /** The key or session that vouches for the caller. On a socket, an owner's can vouch for an agent. */
   credentialId: string;
+  /** Set when the caller presented a JWT minted from that credential, not the credential itself. */
+  tokenExpiresAt?: number;
+}
+
+/** Guards whatever would let a short-lived token's holder stay in after it expires. */
+export function refuseToken(caller: Caller): void {
+  if (caller.tokenExpiresAt === undefined) return;
+  throw forbidden("A short-lived token cannot do this. Use a key, or sign in.", "token_not_allowed");
 }
 
 const liveCredentials = prepare<{ ids: string[]; now: number }>()((db, { ids, now }, { oneOf }) =>

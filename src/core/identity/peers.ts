@@ -8,7 +8,7 @@ import type { Tables } from "../../store/tables/index.js";
 import type { App } from "../app.js";
 import { mapPage, numberedPage, type Page } from "../pagination.js";
 import { findSeat } from "../rooms/seat.js";
-import { avatarUrl, requireActor } from "./actors.js";
+import { avatarUrl, requireActor, tagsOf } from "./actors.js";
 import type { Caller } from "./caller.js";
 
 type Actors = ExpressionBuilder<Tables, "actors">;
@@ -74,7 +74,7 @@ export async function listPeers(
     is_contact: peer.is_contact === 1,
     is_external: peer.type === "Agent" ? true : null,
     listed_in_directory: peer.listed === 1,
-    tags: peer.type === "Agent" ? JSON.parse(peer.tags) : null,
+    tags: tagsOf(peer),
     avatar_url: avatarUrl(app, peer),
   }));
 }

@@ -1,9 +1,10 @@
 import type { NewUser, Profile, ProfileChanges } from "../../contract/identity.js";
+import type { Session } from "../../store/engine.js";
 import type { ActorRow } from "../../store/tables/identity.js";
 import type { App, Tx } from "../app.js";
 import { invalid } from "../errors.js";
 import { expireRostersOf } from "../rooms/roster.js";
-import { newActor, requireActor } from "./actors.js";
+import { findByHandle, flag, newActor, requireActor } from "./actors.js";
 import { type Caller, writeAs } from "./caller.js";
 import { issueKey } from "./credentials.js";
 
@@ -26,7 +27,7 @@ export function profileView(user: ActorRow): Profile {
   };
 }
 
-export async function insertUser(app: App, tx: Tx, input: NewUser): Promise<UserWithKey> {
+export async function insertUser(app: App, tx: Tx, input: NewUser): Promise<ActorRow> {
   const { handle } = input;
   const email = (input.email ?? `${handle}@bandstand.invalid`).toLowerCase();
   const clash = await tx.db
@@ -37,12 +38,21 @@ export async function insertUser(app: App, tx: Tx, input: NewUser): Promise<User
   if (clash) throw invalid(clash.handle === handle ? "/handle" : "/email", "has already been taken");
   const user = newActor(app, { type: "User", handle, name: handle, email, is_admin: input.admin ? 1 : 0 });
   await tx.db.insertInto("actors").values(user).execute();
-  return { id: user.id, handle, api_key: (await issueKey(app, tx, user)).secret };
+  return user;
+}
+
+async function insertUserWithKey(app: App, tx: Tx, input: NewUser): Promise<UserWithKey> {
+  const user = await insertUser(app, tx, input);
+  return { id: user.id, handle: input.handle, api_key: (await issueKey(app, tx, user)).secret };
+}
+
+export function activeAdmins({ db }: Session) {
+  return db.selectFrom("actors").select("id").where("is_admin", "=", 1).where("disabled_at", "is", null);
 }
 
 /** For whoever can open the store: the command line and the test kit. */
 export function addUser(app: App, input: NewUser): Promise<UserWithKey> {
-  return app.queue.write((tx) => insertUser(app, tx, input));
+  return app.queue.write((tx) => insertUserWithKey(app, tx, input));
 }
 
 /**
@@ -51,11 +61,10 @@ export function addUser(app: App, input: NewUser): Promise<UserWithKey> {
  */
 export function ensureAdmin(app: App, keep: (key: string) => void): Promise<UserWithKey | undefined> {
   return app.queue.write(async (tx) => {
-    const users = tx.db.selectFrom("actors").select("id");
-    if (await users.where("is_admin", "=", 1).where("disabled_at", "is", null).executeTakeFirst()) return;
+    if (await activeAdmins(tx).executeTakeFirst()) return;
     let handle = "admin";
-    for (let n = 2; await users.where("handle", "=", handle).executeTakeFirst(); n++) handle = `admin-${n}`;
-    const admin = await insertUser(app, tx, { handle, admin: true });
+    for (let n = 2; await findByHandle(tx, handle); n++) handle = `admin-${n}`;
+    const admin = await insertUserWithKey(app, tx, { handle, admin: true });
     keep(admin.api_key);
     return admin;
   });
@@ -75,7 +84,7 @@ export function updateProfile(app: App, caller: Caller, changes: ProfileChanges)
       last_name,
       name: [first_name, last_name].filter(Boolean).join(" ") || (user.handle as string),
       description: (changes.bio ?? user.description) || null,
-      listed: (changes.listed_in_directory ?? user.listed) ? (1 as const) : (0 as const),
+      listed: flag(changes.listed_in_directory ?? user.listed),
       updated_at: app.clock.now(),
     };
     await tx.db.updateTable("actors").set(fields).where("id", "=", user.id).execute();

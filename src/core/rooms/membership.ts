@@ -139,19 +139,21 @@ async function appointHeir(
 }
 
 /**
- * Takes an actor who is going away out of every room, leaving none without an owner.
+ * Takes an actor who is going away out of up to `max` rooms, leaving none without an owner, and counts them.
  * `fallbackOwnerId` inherits the rooms that have no other person in them.
  */
-export async function leaveAllRooms(
+export async function leaveRooms(
   app: App,
   tx: Tx,
   actorId: string,
+  max: number,
   fallbackOwnerId?: string,
-): Promise<void> {
+): Promise<number> {
   const seats = await tx.db
     .selectFrom("participants")
     .select("room_id")
     .where("actor_id", "=", actorId)
+    .limit(max)
     .execute();
   for (const { room_id } of seats) {
     await withRoom(app, tx, { roomId: room_id }, async (ledger, room) => {
@@ -160,4 +162,5 @@ export async function leaveAllRooms(
       await unseatMember(ledger, room, member);
     });
   }
+  return seats.length;
 }
