@@ -2,6 +2,7 @@ import { type DestinationStream, destination, pino } from "pino";
 import { SECOND } from "../core/clock.js";
 import type { Settings } from "../core/settings.js";
 import { type RunningServer, startServer } from "../server.js";
+import { announceServer } from "./local-server.js";
 import { welcome } from "./welcome.js";
 
 const SHUTDOWN_GRACE = 20 * SECOND;
@@ -33,12 +34,17 @@ export async function serveUntilStopped(settings: Settings, level: string): Prom
   const server: RunningServer = await startServer(settings, log).catch((error) =>
     Promise.reject(explain(error, settings)),
   );
+  let withdraw = (): void => {};
   try {
+    // A certificate is for the public name, not for the address that the server listens on.
+    const url = settings.tls ? server.app.settings.publicUrl : server.url;
+    withdraw = announceServer(settings.dataDir, url, server.app.nodeId);
     await welcome(server);
     await stopRequested;
   } finally {
     // Whatever was acknowledged is on disk, so a client that never finishes need not be waited for.
     setTimeout(() => process.exit(), SHUTDOWN_GRACE).unref();
     await server.close();
+    withdraw();
   }
 }

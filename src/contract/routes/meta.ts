@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { one } from "../envelopes.js";
-import { Timestamp } from "../fields.js";
+import { Id, Timestamp } from "../fields.js";
 import { defineRoutes } from "../route.js";
 
 /** The release of Band's API that this server speaks. Clients switch features on by it. */
@@ -16,6 +16,7 @@ export const metaRoutes = defineRoutes({
       api_version: z.string(),
       version: z.string(),
       timestamp: Timestamp,
+      node_id: Id.describe("New each time a process starts."),
     }),
   },
   "GET /version": {

@@ -9,7 +9,12 @@ import { BURST_SECONDS } from "../throttle.js";
 const alive = { status: "ok", api_version: BAND_API_VERSION } as const;
 
 export function serveMetaRoutes(api: Api, app: App): void {
-  api.on("GET /health", () => ({ ...alive, version: release.version, timestamp: iso(app.clock.now()) }));
+  api.on("GET /health", () => ({
+    ...alive,
+    version: release.version,
+    timestamp: iso(app.clock.now()),
+    node_id: app.nodeId,
+  }));
   api.on("GET /version", () => release);
   api.on("GET /api/version", () => ({ agent_version: BAND_API_VERSION }));
   api.on("GET /test", ({ caller }) => ({
