@@ -7,6 +7,7 @@ import { startJobs } from "./core/jobs.js";
 import { lastIssued } from "./core/rooms/sequence.js";
 import type { Settings } from "./core/settings.js";
 import { createHttpServer } from "./http/http-server.js";
+import { createMetricsServer } from "./http/metrics-server.js";
 
 export interface RunningServer {
   app: App;
@@ -32,15 +33,17 @@ export async function startServer(
   });
   lastIssued(app);
   const http = createHttpServer(app);
+  const metrics = settings.metricsPort ? createMetricsServer(app) : undefined;
   const stopJobs = startJobs(app, allJobs);
 
   async function close(): Promise<void> {
-    await Promise.all([http.close(), stopJobs()]);
+    await Promise.all([http.close(), metrics?.close(), stopJobs()]);
     await app.close();
   }
 
   try {
     await sweepGoneNodes(app);
+    await metrics?.listen({ host: settings.host, port: settings.metricsPort });
     await http.listen({ host: settings.host, port: settings.port, backlog: 8192 });
   } catch (error) {
     await close();

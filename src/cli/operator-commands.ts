@@ -1,3 +1,8 @@
 import type { Command } from "commander";
+import { addBackupCommands } from "./backup.js";
+import { addMigrateCommand } from "./migrate.js";
 
-export function addOperatorCommands(_program: Command): void {}
+export function addOperatorCommands(program: Command): void {
+  addBackupCommands(program);
+  addMigrateCommand(program);
+}

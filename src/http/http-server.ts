@@ -8,6 +8,7 @@ import { ApiError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { Api } from "./api.js";
 import { asApiError, errorBody, errorHeaders, newRequestId } from "./error-reply.js";
+import { metricsOf } from "./metrics.js";
 import { mountRoutes } from "./mount.js";
 import { subjects } from "./routes/index.js";
 import { Request, serveSockets } from "./socket-upgrade.js";
@@ -17,6 +18,7 @@ const pathOf = (request: FastifyRequest): string => clip(request.url.split("?", 
 
 export function createHttpServer(app: App): FastifyInstance {
   const { tls, trustedProxies, corsOrigins } = app.settings;
+  const metrics = metricsOf(app);
 
   function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const refusal = asApiError(app, error, request.id);
@@ -44,6 +46,7 @@ export function createHttpServer(app: App): FastifyInstance {
     done();
   });
   server.addHook("onResponse", (request, reply, done) => {
+    metrics?.countRequest(request, reply);
     // A load balancer asks every few seconds.
     if (request.url === "/ready" && reply.statusCode === 200) return done();
     const { id: request_id, method, caller } = request;

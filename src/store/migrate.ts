@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Engine, Session } from "./engine.js";
+import type { Engine, Session, Writer } from "./engine.js";
 import { versions } from "./migrations/index.js";
 
 export const STORE_VERSION = versions.length;
@@ -28,21 +28,25 @@ async function storedVersion({ db, dialect }: Session): Promise<number> {
   return version;
 }
 
+export async function applyMigrations(writer: Writer): Promise<void> {
+  const { columnTypes, name } = writer.dialect;
+  await writer.execute("create table if not exists store_version (version integer not null primary key)");
+  const stored = await storedVersion(writer);
+  for (const [index, migrations] of versions.entries()) {
+    if (index < stored) continue;
+    for (const statement of migrations.flatMap((migration) => migration(columnTypes, name))) {
+      await writer.execute(statement);
+    }
+    await sql`insert into store_version (version) values (${index + 1})`.execute(writer.db);
+  }
+}
+
 /** Brings the store up to date in one exclusive transaction, so processes that start together migrate once. */
 export async function migrate(engine: Engine): Promise<void> {
   // Nearly every start finds nothing to do, and should not hold up the nodes that are running.
   if ((await storedVersion(engine.reader)) === STORE_VERSION) return;
-  const { columnTypes, name } = engine.dialect;
   await engine.transact("exclusive", async (writer) => {
-    await writer.execute("create table if not exists store_version (version integer not null primary key)");
-    const stored = await storedVersion(writer);
-    for (const [index, migrations] of versions.entries()) {
-      if (index < stored) continue;
-      for (const statement of migrations.flatMap((migration) => migration(columnTypes, name))) {
-        await writer.execute(statement);
-      }
-      await sql`insert into store_version (version) values (${index + 1})`.execute(writer.db);
-    }
+    await applyMigrations(writer);
     return [];
   });
 }

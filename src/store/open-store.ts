@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Engine, EventListener, NodeOptions } from "./engine.js";
 import { migrate } from "./migrate.js";
@@ -13,8 +13,15 @@ export function sqlitePath(dataDir: string): string {
   return join(dataDir, "bandstand.db");
 }
 
-/** Loads only the driver that is needed, which keeps short commands quick. */
-async function connect(
+/** For commands that would mislead if they made an empty workspace in a mistyped folder. */
+export function requireSqliteStore(dataDir: string): string {
+  const path = sqlitePath(dataDir);
+  if (!existsSync(path)) throw new Error(`There is no workspace in ${dataDir}. Name its folder with --data.`);
+  return path;
+}
+
+/** Does not migrate. Loads only the driver that is needed, which keeps short commands quick. */
+export async function connect(
   { dataDir, databaseUrl }: StoreLocation,
   onEvents: EventListener,
   node?: NodeOptions,

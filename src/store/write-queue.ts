@@ -29,6 +29,8 @@ const MAX_GROUP = 256;
  * writes. A promise settles only after the commit, and one failing write never fails its neighbours.
  */
 export class WriteQueue<Event> {
+  /** Hears how long each commit took, and how many writes it held. */
+  onCommit: ((ms: number, writes: number) => void) | undefined;
   readonly #engine: Engine;
   readonly #waiting: Waiting[] = [];
   #draining: Promise<void> | undefined;
@@ -72,6 +74,7 @@ export class WriteQueue<Event> {
 
   async #commit(group: Waiting[]): Promise<void> {
     const outcomes = new Map<Waiting, Outcome>();
+    const startedAt = performance.now();
     try {
       const isolation = group.every((entry) => entry.runner) ? "shared" : "exclusive";
       await this.#engine.transact(isolation, (writer) => this.#apply(writer, group, outcomes));
@@ -84,6 +87,7 @@ export class WriteQueue<Event> {
       }
       return;
     }
+    this.onCommit?.(performance.now() - startedAt, group.length);
     for (const [entry, outcome] of outcomes) {
       if (outcome.ok) entry.resolve(outcome.value as never);
       else entry.reject(outcome.error);

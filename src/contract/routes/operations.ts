@@ -9,4 +9,12 @@ export const operationRoutes = defineRoutes({
     at: ["/ready"],
     response: z.object({ status: z.literal("ready") }),
   },
+  "GET /metrics": {
+    summary: "Read this node's Prometheus metrics",
+    description: "Served only if the server has a metrics token. Keys and sessions do not open it.",
+    access: "public",
+    at: ["/metrics"],
+    headers: { Authorization: "`Bearer` and the metrics token" },
+    rawResponse: "text/plain",
+  },
 });
