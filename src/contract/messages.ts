@@ -90,6 +90,12 @@ export const MessageMetadata = z.looseObject({
     .describe("By agent id: why the server does not offer this message to that agent."),
   delegation: Delegation.optional(),
   resolves: Id.optional().describe("The attention event that this message answers."),
+  reply_chain: z
+    .array(Id)
+    .optional()
+    .describe(
+      "Who handed this work to whom, from the first to ask down to the sender, as the sender gave it.",
+    ),
   retry_of: Id.optional().describe("The message that this one repeats."),
 });
 export type MessageMetadata = z.infer<typeof MessageMetadata>;
@@ -157,9 +163,12 @@ export const NewMessage = z.object({
     .max(limits.attachments_per_message, `has more than the limit of ${limits.attachments_per_message} files`)
     .nullish(),
   metadata: z
-    .object({ resolves: IdInput.optional() })
+    .object({
+      resolves: IdInput.optional().describe("The attention event that this message answers."),
+      reply_chain: z.array(IdInput).max(limits.mentions_per_message).optional(),
+    })
     .nullish()
-    .describe("`resolves` names the attention event that this message answers. Other keys are ignored."),
+    .describe("Other keys are ignored."),
 });
 export type NewMessage = z.infer<typeof NewMessage>;
 

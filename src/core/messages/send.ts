@@ -74,7 +74,12 @@ export function sendMessage(
     const attachments = resolveAttachments(visit, fileIds);
     if (resolves) requireAttentionEvent(visit, resolves);
 
-    const row = appendText(ledger, room, member, { content, mentions, attachments, metadata: { resolves } });
+    const row = appendText(ledger, room, member, {
+      content,
+      mentions,
+      attachments,
+      metadata: { ...message.metadata },
+    });
     titleFromText(ledger, room, content);
     return sentView(
       row.id,
