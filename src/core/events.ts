@@ -36,6 +36,8 @@ export type BusEvent =
   | { kind: "polled"; agentId: string; roomId: string; seq: number }
   /** The actor may no longer read the room, as of the room's `seq`. */
   | { kind: "left"; actorId: string; roomId: string; seq: number }
+  /** The person moved their read marker in the room. */
+  | { kind: "read"; actorId: string; roomId: string }
   /** Ends whatever is live under one credential or, without `credentialId`, as one actor. */
   | { kind: "revoked"; actorId: string; credentialId?: string }
   /** This node may have missed events, so nothing that it learned from them can be trusted. */

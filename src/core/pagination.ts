@@ -45,7 +45,13 @@ export async function countRows<Db, From extends keyof Db, Row>(
 
 const sortName = (sort: Sort): string => `${Object.keys(sort.keys).join()} ${sort.order}`;
 
-function readCursor(cursor: string, sort: Sort): unknown[] {
+/** `last` holds the sort keys of the page's last row, if more rows follow. */
+export function cursorMetadata(sort: Sort, limit: number, last: unknown[] | undefined): CursorMetadata {
+  const cursor = last && Buffer.from(JSON.stringify([sortName(sort), ...last])).toString("base64url");
+  return { has_more: last !== undefined, limit, next_cursor: cursor ?? null };
+}
+
+export function readCursor(cursor: string, sort: Sort): unknown[] {
   const types = Object.values(sort.keys);
   const fits = (value: unknown, index: number): boolean =>
     types[index] === "number"
@@ -82,15 +88,8 @@ export async function cursorPage<Db, From extends keyof Db, Row>(
     .offset(offset)
     .execute();
   const last = found.length > limit ? (found[limit - 1] as Record<string, unknown>) : undefined;
-  const position = last && [sortName(sort), ...keys.map((_, index) => last[`cursor_${index}`])];
-  return {
-    data: found.slice(0, limit) as Row[],
-    metadata: {
-      has_more: last !== undefined,
-      limit,
-      next_cursor: position ? Buffer.from(JSON.stringify(position)).toString("base64url") : null,
-    },
-  };
+  const position = last && keys.map((_, index) => last[`cursor_${index}`]);
+  return { data: found.slice(0, limit) as Row[], metadata: cursorMetadata(sort, limit, position) };
 }
 
 /** One page in either style. Without a cursor, the reply carries the fields of both. */

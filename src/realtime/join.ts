@@ -11,6 +11,7 @@ import type { Hub } from "./hub.js";
 import { InboxFeed } from "./inbox-feed.js";
 import { RoomFeed } from "./room-feed.js";
 import { Subscription } from "./subscription.js";
+import { unreadFeed } from "./unread-feed.js";
 
 const specs = new Map<string, ChannelSpec>(Object.entries(channels));
 
@@ -41,6 +42,7 @@ export async function join(hub: Hub, connection: Connection, frame: Frame): Prom
     if (name === "chat_room") subscription.feed = new RoomFeed(app, subscription, id);
     if (name === "agent_inbox") subscription.feed = new InboxFeed(app, subscription);
   }
+  if (name === "user_unread") subscription.feed = unreadFeed(app, subscription);
   hub.subscribe(subscription);
   try {
     const seq = await allowedAt(hub, connection.caller, spec, id);

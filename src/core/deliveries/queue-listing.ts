@@ -3,19 +3,22 @@ import type { Message, QueueFilter } from "../../contract/messages.js";
 import type { QueueQuery } from "../../contract/routes/deliveries.js";
 import type { App } from "../app.js";
 import type { Caller } from "../identity/caller.js";
-import { pageOfLog, type Source } from "../messages/room-log.js";
+import type { Source } from "../messages/log-reader.js";
+import { pageOfLog } from "../messages/room-log.js";
+import { type QueueState, series } from "../messages/tallies.js";
 import type { Page } from "../pagination.js";
 import { requireSeat } from "../rooms/seat.js";
 
 /** Spelled as a literal, so that the stores see that the index of unfinished work applies. */
 export const isUnfinished = sql<SqlBool>`deliveries.status <> 'processed'`;
 
-const statusTests: Record<QueueFilter, ReturnType<typeof sql<SqlBool>>> = {
-  pending: sql`${isUnfinished} and status <> 'processing'`,
-  processing: sql`${isUnfinished} and status = 'processing'`,
-  failed: sql`${isUnfinished} and status = 'failed'`,
-  processed: sql`status = 'processed'`,
-  all: sql.lit(true),
+const statesOf: Record<QueueFilter | "unfinished", QueueState[]> = {
+  pending: ["pending", "delivered", "failed"],
+  processing: ["processing"],
+  failed: ["failed"],
+  processed: ["processed"],
+  unfinished: ["pending", "delivered", "processing", "failed"],
+  all: ["pending", "delivered", "processing", "failed", "processed"],
 };
 
 export async function listQueue(
@@ -25,14 +28,20 @@ export async function listQueue(
   query: QueueQuery,
 ): Promise<Page<Message>> {
   const seat = await requireSeat(app.reader, caller.id, roomId);
+  const states = statesOf[query.status ?? "unfinished"];
   const deliveries = app.reader.db
     .selectFrom("deliveries")
     .select("seq")
     .where("agent_id", "=", caller.id)
     .where("room_id", "=", roomId)
-    .where(query.status ? statusTests[query.status] : isUnfinished)
+    .where("status", "in", states as Exclude<QueueState, "held">[])
+    .$if(!states.includes("processed"), (rows) => rows.where(isUnfinished))
     .where(sql`coalesce(withheld, '')`, "<>", "held");
-  const log = { sources: [deliveries as Source] as const, order: query.sort_order ?? "asc" };
+  const log = {
+    sources: [deliveries as Source] as const,
+    series: states.map((state) => series.queue(caller.id, state)),
+    order: query.sort_order ?? "asc",
+  };
   const page = (await pageOfLog(app, seat, log, query)) as Page<Message>;
   await app.signal({ kind: "polled", agentId: caller.id, roomId, seq: seat.seq });
   return page;

@@ -12,6 +12,7 @@ import { rewriteMentions } from "./mention-text.js";
 import { pushUpdate, requireMessage } from "./message-updates.js";
 import { requireFitsFrame } from "./send.js";
 import { type StoredMessage, textMetadata } from "./stored-message.js";
+import { removeFromTallies } from "./tallies.js";
 
 function requireText(visit: Visit, id: string): StoredMessage {
   const message = requireMessage(visit, id);
@@ -54,7 +55,9 @@ export function editMessage(
 }
 
 /** Removes rows from the history and from every queue. */
-export async function eraseMessages({ db, dialect }: Tx, ids: string[]): Promise<void> {
+export async function eraseMessages(tx: Tx, ids: string[]): Promise<void> {
+  const { db, dialect } = tx;
+  await removeFromTallies(tx, ids);
   await db.deleteFrom("deliveries").where(dialect.oneOf("message_id", ids)).execute();
   await db.deleteFrom("attachments").where(dialect.oneOf("message_id", ids)).execute();
   await db.deleteFrom("messages").where(dialect.oneOf("id", ids)).execute();

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { HistoryRow } from "../../contract/messages.js";
+import { type HistoryRow, MessageType, PostedEventType } from "../../contract/messages.js";
 import type { ContextQuery, HistoryQuery } from "../../contract/routes/messages.js";
 import type { Session } from "../../store/engine.js";
 import type { RoomRow } from "../../store/tables/rooms.js";
@@ -11,11 +11,14 @@ import type { Caller } from "../identity/caller.js";
 import type { Page } from "../pagination.js";
 import { settingsOf } from "../rooms/room-settings.js";
 import { findSeat, requireSeat, type Seat } from "../rooms/seat.js";
+import type { Selection, Source } from "./log-reader.js";
 import { presentRows, readRows } from "./message-views.js";
-import { pageOfLog, type RoomLog, type Source } from "./room-log.js";
+import { pageOfLog, type RoomLog } from "./room-log.js";
 import { loadMessages, type StoredMessage } from "./stored-message.js";
+import { QUEUE_STATES, series } from "./tallies.js";
 
 const CONTEXT_PAGE_SIZE = 50;
+const POSTED_TYPES: MessageType[] = ["text", ...PostedEventType.options];
 
 function rowsOf({ db }: Session, roomId: string) {
   return db.selectFrom("messages").select("seq").where("room_id", "=", roomId);
@@ -35,11 +38,15 @@ export async function readHistory(
 ): Promise<Page<HistoryRow>> {
   const seat = await requireSeat(app.reader, caller.id, roomId);
   if (query.since && query.cursor) throw invalid("/since", "cannot be combined with a cursor");
-  let rows = rowsOf(app.reader, roomId);
-  if (query.message_type) rows = rows.where("type", "=", query.message_type);
-  else if (!query.include) rows = rows.where("type", "not in", ["participant", "system"]);
+  const usualTypes = query.include ? MessageType.options : POSTED_TYPES;
+  const types = query.message_type ? [query.message_type] : usualTypes;
+  const rows = rowsOf(app.reader, roomId).where("type", "in", types);
 
-  const log: RoomLog = { sources: [rows as Source], order: query.sort_order ?? "desc" };
+  const log: RoomLog = {
+    sources: [rows as Source],
+    series: types.map(series.type),
+    order: query.sort_order ?? "desc",
+  };
   if (query.since) log.after = microsFromIso(query.since);
   if (query.from) {
     const { seq } = (await requireRow(app, roomId, query.from)).row;
@@ -76,13 +83,16 @@ export function requireReadable(
   if (!agentMayRead(agentId, room, message)) throw notFound("Message");
 }
 
-function contextSources(session: Session, agentId: string, seat: Seat): RoomLog["sources"] {
+function contextSources(session: Session, agentId: string, seat: Seat): Selection {
   const rows = rowsOf(session, seat.room_id);
   const own = rows.where("sender_type", "=", sql.lit("Agent")).where("sender_id", "=", agentId);
   // The server's record of the agent joining carries the agent as its sender, but is not something it sent.
   const sent = own.where("type", "<>", sql.lit("participant"));
   if (settingsOf(seat).open_transcript) {
-    return [rows.where("type", "=", "text") as Source, sent.where("type", "<>", "text") as Source];
+    return {
+      sources: [rows.where("type", "=", "text") as Source, sent.where("type", "<>", "text") as Source],
+      series: [series.type("text"), series.eventsBy(agentId)],
+    };
   }
   const deliveries = session.db
     .selectFrom("deliveries")
@@ -92,11 +102,12 @@ function contextSources(session: Session, agentId: string, seat: Seat): RoomLog[
     .where("pinned_at", "is not", null)
     .where("sender_id", "<>", agentId)
     .where((eb) => eb.not(eb.exists(deliveries.where("message_id", "=", sql.ref<string>("messages.id")))));
-  return [
-    sent as Source,
-    deliveries.where("room_id", "=", seat.room_id) as Source,
-    pinnedForOthers as Source,
-  ];
+  const queued = QUEUE_STATES.map((state) => series.queue(agentId, state));
+  return {
+    sources: [sent as Source, deliveries.where("room_id", "=", seat.room_id) as Source],
+    series: [series.textBy(agentId), series.eventsBy(agentId), ...queued],
+    untallied: pinnedForOthers as Source,
+  };
 }
 
 /** A room as one agent sees it. People in the room may look through any of its agents' eyes. */
@@ -116,7 +127,7 @@ export async function readContext(
   return pageOfLog(
     app,
     seat,
-    { sources, order: query.sort_order ?? "asc", defaultSize: CONTEXT_PAGE_SIZE },
+    { ...sources, order: query.sort_order ?? "asc", defaultSize: CONTEXT_PAGE_SIZE },
     query,
   );
 }

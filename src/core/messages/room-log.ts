@@ -1,18 +1,12 @@
-import type { SelectQueryBuilder } from "kysely";
 import type { ListQuery, SortOrder } from "../../contract/envelopes.js";
 import type { HistoryRow } from "../../contract/messages.js";
-import type { Tables } from "../../store/tables/index.js";
 import type { App } from "../app.js";
-import { type Page, paginate } from "../pagination.js";
+import { cursorMetadata, type Page, pageMetadata, pageSize, readCursor, type Sort } from "../pagination.js";
 import type { Seat } from "../rooms/seat.js";
+import { LogReader, type Selection, totalOf } from "./log-reader.js";
 import { readRows } from "./message-views.js";
 
-/** Selects the `seq` of some of a room's rows, from an index that holds them in order. */
-export type Source = SelectQueryBuilder<Tables, never, { seq: number }>;
-
-export interface RoomLog {
-  /** No row may come from two of them. */
-  sources: readonly [Source, ...Source[]];
+export interface RoomLog extends Selection {
   order: SortOrder;
   /** Exclusive bounds on `seq`. */
   after?: number | undefined;
@@ -20,38 +14,47 @@ export interface RoomLog {
   defaultSize?: number;
 }
 
-/** One page of a list of a room's rows. Paging works on indexes alone; only the page's rows are read. */
+async function rowsAt(app: App, roomId: string, seqs: number[], order: SortOrder): Promise<HistoryRow[]> {
+  if (seqs.length === 0) return [];
+  const { db, dialect } = app.reader;
+  const rows = await db
+    .selectFrom("messages")
+    .select("id")
+    .where("room_id", "=", roomId)
+    .where(dialect.oneOf("seq", seqs))
+    .orderBy("seq", order)
+    .execute();
+  return readRows(
+    app,
+    rows.map(({ id }) => id),
+  );
+}
+
+/** One page of a list of a room's rows, in either style. Any page costs about the same in any room. */
 export async function pageOfLog(
   app: App,
   seat: Seat,
   log: RoomLog,
   query: ListQuery,
 ): Promise<Page<HistoryRow>> {
-  const { db, dialect } = app.reader;
-  const merged = log.sources.reduce((all, source) => all.unionAll(source));
-  const seqs = db
-    .selectFrom(merged.as("log"))
-    .select("seq")
-    .where("seq", ">", log.after ?? -1)
-    .where("seq", "<", Math.min(log.before ?? Infinity, seat.seq + 1));
-  const page = await paginate(seqs, { keys: { seq: "number" }, order: log.order }, query, log.defaultSize);
-  const rows = await db
-    .selectFrom("messages")
-    .select("id")
-    .where("room_id", "=", seat.room_id)
-    .where(
-      dialect.oneOf(
-        "seq",
-        page.data.map(({ seq }) => seq),
-      ),
-    )
-    .orderBy("seq", log.order)
-    .execute();
+  const sort: Sort = { keys: { seq: "number" }, order: log.order };
+  const range = { first: (log.after ?? 0) + 1, last: Math.min((log.before ?? Infinity) - 1, seat.seq) };
+  if (query.cursor) {
+    const [seq] = readCursor(query.cursor, sort) as [number];
+    if (log.order === "asc") range.first = Math.max(range.first, seq + 1);
+    else range.last = Math.min(range.last, seq - 1);
+  }
+  const size = pageSize(query, log.defaultSize);
+  const number = query.cursor ? 1 : (query.page ?? 1);
+
+  const reader = new LogReader(app.reader, seat.room_id, log);
+  const spans = await reader.spansOf(range);
+  const seqs = await reader.take(spans, log.order, (number - 1) * size, size + 1);
   return {
-    data: await readRows(
-      app,
-      rows.map(({ id }) => id),
-    ),
-    metadata: page.metadata,
+    data: await rowsAt(app, seat.room_id, seqs.slice(0, size), log.order),
+    metadata: {
+      ...cursorMetadata(sort, size, seqs.length > size ? [seqs[size - 1]] : undefined),
+      ...(!query.cursor && pageMetadata(number, size, totalOf(spans))),
+    },
   };
 }

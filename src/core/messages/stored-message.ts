@@ -40,8 +40,13 @@ export async function loadMessages(session: Session, ids: string[]): Promise<Sto
   return ids.flatMap((id) => found.get(id) ?? []);
 }
 
-export function textMetadata(row: MessageRow): TextMetadata {
+export function textMetadata(row: Pick<MessageRow, "metadata">): TextMetadata {
   return JSON.parse(row.metadata);
+}
+
+/** Those whom a text message calls on, as opposed to those it only refers to. */
+export function mentionedIn(row: Pick<MessageRow, "metadata">): string[] {
+  return (textMetadata(row).mentions ?? []).filter(({ kind }) => kind === "mention").map(({ id }) => id);
 }
 
 export function actorsNamedIn({ row }: StoredMessage): string[] {

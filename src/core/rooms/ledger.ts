@@ -14,6 +14,7 @@ import type { BusEvent } from "../events.js";
 import { type ActorName, loadNames } from "../identity/actors.js";
 import { newId } from "../ids.js";
 import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/stored-message.js";
+import { watchQueueTallies } from "../messages/tallies.js";
 import { loadRosters, type Roster, readRoster } from "./roster.js";
 
 export interface OpenRoom {
@@ -80,6 +81,7 @@ export class Ledger {
   readonly newAttachments: AttachmentRow[] = [];
   readonly changedDeliveries = new Set<DeliveryRow>();
   readonly newIdempotency: IdempotencyRow[] = [];
+  #saveTallies: ReturnType<typeof watchQueueTallies> | undefined;
   readonly #followUps: (() => Promise<void>)[] = [];
 
   private constructor(
@@ -104,6 +106,7 @@ export class Ledger {
     for (const [index, row] of rooms.entries())
       ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
     ledger.messages = new Map(messages.map((message) => [message.row.id, message]));
+    ledger.#saveTallies = watchQueueTallies(ledger.rooms, messages);
     const departed = messages.flatMap((message) =>
       actorsNamedIn(message).filter((id) => !ledger.rooms.get(message.row.room_id)?.roster.has(id)),
     );
@@ -136,6 +139,7 @@ export class Ledger {
       this.tx.saveMany({ table: "attachments" }, this.newAttachments),
       this.tx.saveMany(deliveryTarget, [...this.changedDeliveries]),
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
+      this.#saveTallies?.(this.tx, this.changedDeliveries),
     ]);
     for (const step of this.#followUps) await step();
   }

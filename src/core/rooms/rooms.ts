@@ -22,6 +22,7 @@ export function newRoomRow(app: App, input: NewRoom): RoomRow {
     task_id: input.task_id ?? null,
     status: "active",
     seq: 0,
+    tallied_seq: 0,
     roster_version: newId(),
     settings: "{}",
     guard: "{}",

@@ -36,3 +36,15 @@ export async function requireSeat(session: Session, actorId: string, roomId: str
   if (!seat) throw notFound("Chat room");
   return seat;
 }
+
+const seatedRooms = prepare<{ actorId: string }>()((db, { actorId }) =>
+  db
+    .selectFrom("participants")
+    .select("room_id")
+    .where("actor_id", "=", actorId)
+    .where("status", "<>", "blocked"),
+);
+
+export async function roomIdsOf(session: Session, actorId: string): Promise<string[]> {
+  return (await session.run(seatedRooms, { actorId })).map(({ room_id }) => room_id);
+}

@@ -11,6 +11,8 @@ export interface RoomRow {
   status: RoomStatus;
   /** The room's counter: the highest `seq` handed out. See `core/rooms/sequence.ts`. */
   seq: number;
+  /** The rows up to here are counted in `log_tallies`. */
+  tallied_seq: number;
   /** Replaced whenever a participant changes, which tells every node that its cached roster is stale. */
   roster_version: string;
   /** JSON: the settings that differ from the defaults. */
@@ -18,6 +20,7 @@ export interface RoomRow {
   /** JSON: what the loop and budget guards remember of recent messages. */
   guard: string;
   last_message_at: number | null;
+  /** From when the room may be purged. It lies ahead while an import is filling the room. */
   deleted_at: number | null;
   inserted_at: number;
   updated_at: number;
@@ -77,6 +80,22 @@ export interface DeliveryRow {
   changed_at: number;
 }
 
+/** How many of one series of rows lie in one stretch of a room. See `core/messages/tallies.ts`. */
+export interface TallyRow {
+  room_id: string;
+  level: number;
+  series: string;
+  first_seq: number;
+  last_seq: number;
+  count: number;
+}
+
+/** Ties an actor that stands in for an imported sender to the one room that it appears in. */
+export interface ImportedActorRow {
+  room_id: string;
+  actor_id: string;
+}
+
 export interface IdempotencyRow {
   /** The sender's id, a colon and the key. */
   id: string;
@@ -109,6 +128,8 @@ export interface RoomTables {
   participants: ParticipantRow;
   messages: MessageRow;
   deliveries: DeliveryRow;
+  log_tallies: TallyRow;
+  imported_actors: ImportedActorRow;
   idempotency_keys: IdempotencyRow;
   files: FileRow;
   attachments: AttachmentRow;

@@ -9,6 +9,7 @@ export const rooms: Migration = ({ text, int }) => [
     task_id ${text},
     status ${text} not null,
     seq ${int} not null,
+    tallied_seq ${int} not null default 0,
     roster_version ${text} not null,
     settings ${text} not null,
     guard ${text} not null,
@@ -17,6 +18,8 @@ export const rooms: Migration = ({ text, int }) => [
     inserted_at ${int} not null,
     updated_at ${int} not null
   )`,
+
+  "create index rooms_deleted on rooms (deleted_at) where deleted_at is not null",
 
   `create table participants (
     id ${text} not null primary key,
@@ -75,6 +78,23 @@ export const rooms: Migration = ({ text, int }) => [
   "create index deliveries_due on deliveries (agent_id, due_at, seq) where due_at is not null",
   `create index deliveries_attempted on deliveries (agent_id, status, due_at)
     where status = 'processing' or status = 'failed'`,
+
+  `create table log_tallies (
+    room_id ${text} not null,
+    level ${int} not null,
+    series ${text} not null,
+    first_seq ${int} not null,
+    last_seq ${int} not null,
+    count ${int} not null,
+    primary key (room_id, level, series, first_seq)
+  )`,
+
+  `create table imported_actors (
+    room_id ${text} not null,
+    actor_id ${text} not null references actors (id) on delete cascade,
+    primary key (room_id, actor_id)
+  )`,
+  "create index imported_actors_by_actor on imported_actors (actor_id)",
 
   `create table idempotency_keys (
     id ${text} not null primary key,
