@@ -12,9 +12,9 @@ const ownEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith("BANDSTAND_")),
 );
 
-/** Starts a Node program, which is killed when the test ends. */
-export function startNode(args, { env = {}, input = "", cwd = ROOT } = {}) {
-  const child = spawn(process.execPath, args, { env: { ...ownEnv, ...env }, cwd });
+/** Starts a Node program, or the `program` that wraps it, which is killed when the test ends. */
+export function startNode(args, { env = {}, input = "", cwd = ROOT, program = process.execPath } = {}) {
+  const child = spawn(program, args, { env: { ...ownEnv, ...env }, cwd });
   const changes = new EventEmitter();
   const running = {
     child,
