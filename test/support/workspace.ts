@@ -69,6 +69,8 @@ export async function startWorkspace({ nodes: nodeCount = undefined, ...settings
     /** Stops every node, and starts them again on the same store and ports. */
     async restart(more = {}) {
       await stop();
+      // A failed request makes the client notice that its kept-alive connections are gone.
+      await Promise.allSettled(urls.map((url) => fetch(url)));
       await start(
         urls.map((url) => Number(new URL(url).port)),
         more,
