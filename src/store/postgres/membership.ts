@@ -6,6 +6,12 @@ import { type Connections, drop, fail, WORKSPACE_LOCK } from "./connections.js";
 
 const RENEWALS_PER_LEASE = 5;
 const REJOIN_DELAY_MS = 250;
+/**
+ * A node that wakes from a freeze finds requests whose clients gave up long ago and went elsewhere. Run now,
+ * they could undo newer work, so the node stays out while it refuses them.
+ */
+const QUARANTINE_MS = 1000;
+const LEASE_RAN_OUT = "The node's lease ran out";
 
 /** Leases run on the database's clock, so the nodes' clocks need not agree. */
 const NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
@@ -45,6 +51,7 @@ export class Membership {
   #listener: pg.Client | undefined;
   #renewal: NodeJS.Timeout | undefined;
   #expiry: NodeJS.Timeout | undefined;
+  #expiresAt = 0;
   #lostBecause: unknown = "The node has not joined yet";
   #rejoining: Promise<void> | undefined;
   #hasLeft = false;
@@ -119,13 +126,8 @@ export class Membership {
   #extend(listener: pg.Client, askedAt: number): void {
     const { leaseMs } = this.#node;
     clearTimeout(this.#expiry);
-    this.#expiry = setTimeout(
-      () => {
-        this.#lose(listener, "The node's lease ran out");
-        this.#connections.dropPooled();
-      },
-      askedAt + leaseMs - performance.now(),
-    );
+    this.#expiresAt = askedAt + leaseMs;
+    this.#expiry = setTimeout(() => this.#lose(listener, LEASE_RAN_OUT), this.#expiresAt - performance.now());
     this.#renewal = setTimeout(
       () => this.#renew(listener).catch((error) => this.#lose(listener, error)),
       leaseMs / RENEWALS_PER_LEASE,
@@ -140,7 +142,7 @@ export class Membership {
       listener.query(dismissGoneNodes, [id]),
     ]);
     if (listener !== this.#listener) return;
-    if (!renewed.rowCount) throw new Error("The node's lease ran out");
+    if (!renewed.rowCount) throw new Error(LEASE_RAN_OUT);
     this.#extend(listener, askedAt);
     if (gone.rowCount) onPeersGone();
   }
@@ -149,7 +151,10 @@ export class Membership {
     if (listener !== this.#listener) return;
     this.#stopListening(listener, cause);
     this.#node.onLost(new StoreUnavailableError(cause));
-    this.#rejoining = this.#rejoin();
+    // After a freeze, the end of the connection may be noticed before the timer.
+    const hasExpired = cause === LEASE_RAN_OUT || performance.now() > this.#expiresAt;
+    if (hasExpired) this.#connections.dropPooled();
+    this.#rejoining = delay(hasExpired ? QUARANTINE_MS : 0).then(() => this.#rejoin());
   }
 
   #stopListening(listener: pg.Client, cause: unknown): void {
