@@ -4,6 +4,7 @@ import type { MessageRow } from "../../store/tables/rooms.js";
 import type { App, Tx } from "../app.js";
 import { forbidden, invalid } from "../errors.js";
 import { pushEvent } from "../events.js";
+import { detachFiles } from "../files/removal.js";
 import type { Caller } from "../identity/caller.js";
 import { countRows } from "../pagination.js";
 import { requireMayPost, requireRole, type Visit, writeInRoom } from "../rooms/room-writes.js";
@@ -59,7 +60,7 @@ export async function eraseMessages(tx: Tx, ids: string[]): Promise<void> {
   const { db, dialect } = tx;
   await removeFromTallies(tx, ids);
   await db.deleteFrom("deliveries").where(dialect.oneOf("message_id", ids)).execute();
-  await db.deleteFrom("attachments").where(dialect.oneOf("message_id", ids)).execute();
+  await detachFiles(tx, ids);
   await db.deleteFrom("messages").where(dialect.oneOf("id", ids)).execute();
 }
 
