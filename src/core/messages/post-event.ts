@@ -1,9 +1,10 @@
 import type { NewEvent, PostedEvent } from "../../contract/messages.js";
 import type { App } from "../app.js";
+import { invalid } from "../errors.js";
 import type { Caller } from "../identity/caller.js";
 import { requireMayPost } from "../rooms/room-writes.js";
 import { appendEvent } from "./append.js";
-import { readAttention, requireAttentionEvent } from "./attention.js";
+import { isTaskOf, readAttention, requireAttentionEvent } from "./attention.js";
 import { postOnce } from "./idempotency.js";
 
 export async function postEvent(
@@ -14,10 +15,12 @@ export async function postEvent(
   idempotencyKey?: string,
 ): Promise<PostedEvent> {
   const attention = readAttention(event);
+  const hasForeignTask = attention?.task_id && !(await isTaskOf(app, roomId, attention.task_id));
   const needs = { roomId, messageIds: attention?.resolves ? [attention.resolves] : [] };
 
   return postOnce(app, caller, needs, { key: idempotencyKey, request: event }, (visit) => {
     requireMayPost(visit);
+    if (hasForeignTask) throw invalid("/metadata/task_id", "is not a task of this room");
     if (attention?.resolves) requireAttentionEvent(visit, attention.resolves);
     const { message_type, content, metadata, thread_id } = event;
     const draft = { type: message_type, content, metadata, threadId: thread_id };

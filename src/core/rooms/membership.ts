@@ -8,6 +8,7 @@ import { requireActor } from "../identity/actors.js";
 import { onlineAmong } from "../identity/presence.js";
 import { newId } from "../ids.js";
 import { appendEvent } from "../messages/append.js";
+import { dropAssignments } from "../tasks/assignments.js";
 import type { Ledger, OpenRoom } from "./ledger.js";
 import { participantDetailsView, participantView, roomView } from "./room-views.js";
 import { withRoom } from "./room-writes.js";
@@ -97,6 +98,7 @@ export async function unseatMember(ledger: Ledger, room: OpenRoom, member: Membe
   await pushParticipant(ledger, member, "participant_removed");
   if (member.status !== "blocked") withdrawAccess(ledger, room, member);
   recordMove(ledger, room, member, "left");
+  await dropAssignments({ ledger, room, member });
 }
 
 export async function changeMembers(

@@ -98,8 +98,12 @@ export function requireRole(member: Pick<Member, "role">, role: Role, deed: stri
   }
 }
 
+export function requireOpen({ row }: OpenRoom): void {
+  if (row.status === "archived") throw conflict("This room is archived.", "room_archived");
+}
+
 export function requireMayPost({ room, member }: Visit): void {
   // Band's SDKs look for the words "execution is stopped".
   if (member.stopped_at !== null) throw forbidden("This agent's execution is stopped in this room.");
-  if (room.row.status === "archived") throw conflict("This room is archived.", "room_archived");
+  requireOpen(room);
 }
