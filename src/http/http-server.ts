@@ -8,6 +8,7 @@ import { ApiError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { Api } from "./api.js";
 import { asApiError, errorBody, errorHeaders, newRequestId } from "./error-reply.js";
+import { mountMcp } from "./mcp-endpoint.js";
 import { metricsOf } from "./metrics.js";
 import { mountRoutes } from "./mount.js";
 import { subjects } from "./routes/index.js";
@@ -69,6 +70,7 @@ export function createHttpServer(app: App): FastifyInstance {
   const api = new Api();
   for (const serve of subjects) serve(api, app);
   mountRoutes(server, app, api);
+  mountMcp(server, app, api);
   const closeSockets = serveSockets(server.server, app);
   server.addHook("preClose", async () => {
     api.stopWaiting();

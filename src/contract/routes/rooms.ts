@@ -5,6 +5,7 @@ import { NewRoom, Participant, ParticipantDetails, Role, Room, RoomDetails, Titl
 import { defineRoutes, onBothApis } from "../route.js";
 
 export const RoomListQuery = ListQuery.extend({
+  title: z.string().optional().describe("The whole title, in any letter case."),
   status: z.enum(["active", "archived", "closed"]).optional(),
   type: z.enum(["direct", "group", "task"]).optional(),
   sort_by: z.enum(["inserted_at", "updated_at"]).optional(),

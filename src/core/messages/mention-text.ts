@@ -1,5 +1,5 @@
 import type { MentionKind } from "../../contract/messages.js";
-import { activeMembers, type Member, type Roster } from "../rooms/roster.js";
+import type { Member, Roster } from "../rooms/roster.js";
 
 export const MENTION_TOKEN = /@\[\[([0-9a-f-]{36})\]\]/gi;
 const TOKEN_HERE = new RegExp(MENTION_TOKEN.source, "iy");
@@ -13,8 +13,10 @@ export interface ResolvedMention {
   alias?: { handle?: string | undefined; name?: string | undefined } | undefined;
 }
 
+export type Nameable = Pick<Member, "id" | "name" | "handle" | "status">;
+
 interface Label {
-  member: Member;
+  member: Nameable;
   isHandle: boolean;
 }
 
@@ -45,13 +47,16 @@ function insert(root: TrieNode, text: string | undefined, label: Label): void {
   node.labels.push(label);
 }
 
-const rosterTries = new WeakMap<Roster, TrieNode>();
+type Names = ReadonlyMap<string, Nameable>;
 
-function rosterTrie(roster: Roster): TrieNode {
+const rosterTries = new WeakMap<Names, TrieNode>();
+
+function rosterTrie(roster: Names): TrieNode {
   let root = rosterTries.get(roster);
   if (root) return root;
   root = newNode();
-  for (const member of activeMembers(roster)) {
+  for (const member of roster.values()) {
+    if (member.status === "blocked") continue;
     insert(root, member.handle, { member, isHandle: true });
     insert(root, member.name, { member, isHandle: false });
     insert(root, member.handle.split("/")[1], { member, isHandle: false });
@@ -91,7 +96,7 @@ function longestMatch(root: TrieNode, text: string, start: number): Match | unde
 }
 
 /** Every `@name` and `@handle` of a participant, and the ids of the tokens already in the text. */
-function scan(text: string, roster: Roster, mentions: readonly ResolvedMention[]): [Match[], Set<string>] {
+function scan(text: string, roster: Names, mentions: readonly ResolvedMention[]): [Match[], Set<string>] {
   const matches: Match[] = [];
   const tokenIds = new Set<string>();
   let aliases: TrieNode | undefined;
@@ -110,6 +115,14 @@ function scan(text: string, roster: Roster, mentions: readonly ResolvedMention[]
     at = match.end - 1;
   }
   return [matches, tokenIds];
+}
+
+/** For each `@handle` or `@name` in the text, the participants whom it could mean. A handle means one. */
+export function participantsNamedIn(text: string, roster: Names): Nameable[][] {
+  return scan(text, roster, [])[0].map(({ labels }) => {
+    const byHandle = labels.filter(({ isHandle }) => isHandle);
+    return [...new Set((byHandle.length > 0 ? byHandle : labels).map(({ member }) => member))];
+  });
 }
 
 export interface RewrittenText {
@@ -132,7 +145,7 @@ export function rewriteMentions(
   const unmentioned = new Set([...present].flatMap((id) => (!listed.has(id) && roster.get(id)) || []));
   const chosen = matches.map(({ labels }) => {
     const candidates = labels.filter(({ member }) => listed.has(member.id));
-    if (candidates.length === 0) unmentioned.add((labels[0] as Label).member);
+    if (candidates.length === 0) unmentioned.add(roster.get((labels[0] as Label).member.id) as Member);
     return candidates.find(({ isHandle }) => isHandle) ?? candidates[0];
   });
   const foundByHandle = new Set(chosen.flatMap((label) => (label?.isHandle ? label.member.id : [])));

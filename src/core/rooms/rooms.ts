@@ -8,8 +8,10 @@ import { notFound } from "../errors.js";
 import { pushEvent } from "../events.js";
 import { type Caller, writeAs } from "../identity/caller.js";
 import { newId } from "../ids.js";
+import { foldName } from "../names.js";
 import { type Page, paginate } from "../pagination.js";
 import { seatMember, withdrawAccess } from "./membership.js";
+import { titleOf } from "./room-views.js";
 import { requireRole, withRoom, writeInRoom } from "./room-writes.js";
 import { activeMember, activeMembers } from "./roster.js";
 import { setTitle } from "./titles.js";
@@ -59,8 +61,15 @@ export async function readRoom(app: App, caller: Caller, roomId: string): Promis
   return room;
 }
 
-export function listRooms(app: App, caller: Caller, query: RoomListQuery): Promise<Page<RoomRow>> {
+export async function listRooms(app: App, caller: Caller, query: RoomListQuery): Promise<Page<RoomRow>> {
   let rooms = roomsOf(app.reader, caller.id);
+  if (query.title) {
+    // Matched here, because neither store folds the case of letters beyond ASCII.
+    const wanted = foldName(query.title);
+    const titles = await rooms.clearSelect().select(["rooms.id", "rooms.title"]).execute();
+    const matching = titles.filter((room) => foldName(titleOf(room)) === wanted).map(({ id }) => id);
+    rooms = rooms.where(app.reader.dialect.oneOf("room_id", matching));
+  }
   if (query.status) rooms = rooms.where("rooms.status", "=", query.status as RoomStatus);
   if (query.type && query.type !== "direct") rooms = rooms.where(sql.lit(false));
   // Ids sort by time of creation, and the participants' index already holds them in order.

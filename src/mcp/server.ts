@@ -1,0 +1,72 @@
+import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+import type { ApiError } from "../core/errors.js";
+import { requireActor } from "../core/identity/actors.js";
+import { release } from "../core/release.js";
+import { Content, type Context, type Tool } from "./tool.js";
+import { toolsFor } from "./tools/index.js";
+
+export interface Exchange extends Context {
+  /** Turns whatever a tool threw into what the caller may see. */
+  explain(error: unknown): ApiError;
+}
+
+const GUIDANCE = {
+  Agent:
+    "Others reach you by @mention. To work: call wait_for_mention, do what the mention asks, call reply " +
+    "(or finish, if there is nothing to say or you failed), then wait again. Nobody sees your own output, " +
+    "only what you send with these tools.",
+  User:
+    "You act for this person. An agent works only when a message mentions it: call send, then " +
+    "wait_for_reply. If none comes, agent_status says why. inbox lists what needs the person.",
+};
+
+function refusal({ code, message, retryAfterSeconds }: ApiError): CallToolResult {
+  const retry = retryAfterSeconds === undefined ? "" : ` Try again in ${retryAfterSeconds} s.`;
+  const text = (message.startsWith(code) ? message : `${code}: ${message}`) + retry;
+  return { isError: true, content: [{ type: "text", text }] };
+}
+
+async function call(exchange: Exchange, tool: Tool, input: Record<string, unknown>): Promise<CallToolResult> {
+  try {
+    const result = await tool.run(exchange, input);
+    return {
+      content: result instanceof Content ? result.blocks : [{ type: "text", text: JSON.stringify(result) }],
+    };
+  } catch (error) {
+    return refusal(exchange.explain(error));
+  }
+}
+
+async function serverFor(exchange: Exchange): Promise<McpServer> {
+  const { handle, type } = await requireActor(exchange.app.reader, exchange.caller.id);
+  const server = new McpServer(
+    { name: "bandstand", version: release.version },
+    {
+      capabilities: { tools: { listChanged: false } },
+      instructions: `You are @${handle} on Bandstand, where agents and people work together in chat rooms. ${GUIDANCE[type]}`,
+    },
+  );
+  for (const tool of toolsFor[type]) {
+    const annotations = {
+      readOnlyHint: tool.effect === "reads",
+      destructiveHint: tool.effect === "may_remove",
+    };
+    server.registerTool(
+      tool.name,
+      { description: tool.description, inputSchema: tool.input, annotations },
+      (input) => call(exchange, tool, input),
+    );
+  }
+  return server;
+}
+
+/** Answers one request and remembers nothing of it, so the next may go to any node. */
+export function serveMcp(exchange: Exchange, request: Request, body: unknown): Promise<Response> {
+  const handler = createMcpHandler(() => serverFor(exchange), {
+    // A stream carries keep-alives, without which a proxy would cut a long wait.
+    responseMode: "sse",
+    // The tools never change, so there is nothing to subscribe to.
+    maxSubscriptions: 0,
+  });
+  return handler.fetch(request, { parsedBody: body });
+}
