@@ -35,6 +35,10 @@ export const limits = {
   file_name_characters: 255,
   thumbnail_source_pixels: 50_000_000,
   import_bytes: 200 * MIB,
+  /** One row of an imported file, as it is written there. */
+  import_row_bytes: 4 * MIB,
+  import_participants: 10_000,
+  search_query_characters: 500,
   socket_frame_bytes: 64 * KIB,
   socket_ref_characters: 255,
   socket_topics: 20_000,

@@ -8,6 +8,7 @@ import { detachFiles } from "../files/removal.js";
 import type { Caller } from "../identity/caller.js";
 import { countRows } from "../pagination.js";
 import { requireMayPost, requireRole, type Visit, writeInRoom } from "../rooms/room-writes.js";
+import { removeFromIndex, updateIndex } from "../search/indexing.js";
 import { requireReadable } from "./history.js";
 import { rewriteMentions } from "./mention-text.js";
 import { pushUpdate, requireMessage } from "./message-updates.js";
@@ -27,7 +28,7 @@ async function saveChange(
   change: Partial<MessageRow>,
 ): Promise<Message> {
   await ledger.tx.db.updateTable("messages").set(change).where("id", "=", message.row.id).execute();
-  Object.assign(message.row, change);
+  await updateIndex(ledger.tx, Object.assign(message.row, change));
   return pushUpdate(ledger, room, message);
 }
 
@@ -59,6 +60,7 @@ export function editMessage(
 export async function eraseMessages(tx: Tx, ids: string[]): Promise<void> {
   const { db, dialect } = tx;
   await removeFromTallies(tx, ids);
+  await removeFromIndex(tx, ids);
   await db.deleteFrom("deliveries").where(dialect.oneOf("message_id", ids)).execute();
   await detachFiles(tx, ids);
   await db.deleteFrom("messages").where(dialect.oneOf("id", ids)).execute();

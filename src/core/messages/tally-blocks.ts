@@ -14,7 +14,7 @@ function roomsWithFullBlock(app: App, { db, dialect }: Session, roomIds: string[
     .selectFrom("rooms")
     .select(["id", "tallied_seq"])
     .where(dialect.oneOf("id", roomIds))
-    .where(isKept(app))
+    .where(isKept(app.clock.now()))
     .where(
       (eb) =>
         eb

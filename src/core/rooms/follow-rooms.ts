@@ -9,8 +9,8 @@ import type { Job } from "../jobs.js";
 const ROOMS_AT_ONCE = 100;
 
 /** Tests that a room is neither deleted nor, as an unfinished import, overdue for deletion. */
-export function isKept(app: App): Expression<SqlBool> {
-  return sql`(rooms.deleted_at is null or rooms.deleted_at > ${app.clock.now()})`;
+export function isKept(now: number | Expression<number>): Expression<SqlBool> {
+  return sql`(rooms.deleted_at is null or rooms.deleted_at > ${now})`;
 }
 
 /** The room to which this event adds a message or an event, if it does. */
@@ -36,7 +36,7 @@ async function* allRooms({ reader }: App): AsyncGenerator<string[]> {
 export function followRooms(
   name: string,
   everyMs: number,
-  catchUp: (app: App, roomIds: string[], stopping: AbortSignal) => Promise<void>,
+  catchUp: (app: App, roomIds: string[], stopping: AbortSignal) => Promise<unknown>,
 ): Job {
   const newsOf = perApp((app) => {
     const news = { grown: new Set<string>(), sweepAt: 0 };

@@ -3,6 +3,7 @@ const WORD_UNITS = 64;
 
 const NOT_ASCII = /[\u0080-\uffff]/;
 const ASCII_WORD = /[a-z0-9]+/g;
+const LONG_ASCII_WORD = new RegExp(String.raw`\b\w{${WORD_UNITS + 1}}`);
 
 /** Scripts whose words run together or, as in Korean, carry their particles. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Bopomofo}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー〆`;
@@ -73,6 +74,11 @@ function split(folded: string, splitRun: (characters: string[]) => string[]): st
  */
 export function wordsOf(text: string): string[] {
   return split(fold(text), (characters) => [...characters, ...pairsOf(characters)]);
+}
+
+/** Whether the words of a text are just its runs of letters and digits, in lower case. */
+export function isPlainAscii(text: string): boolean {
+  return !NOT_ASCII.test(text) && !LONG_ASCII_WORD.test(text);
 }
 
 /** The words that a text must all have to match a typed query. Nothing in a query is syntax. */
