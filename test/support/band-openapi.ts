@@ -12,6 +12,9 @@ const document = path
   ? JSON.parse(readFileSync(path, "utf8"), flattenReferences)
   : { paths: {}, components: { schemas: {} } };
 
+// Band's clients store memories in this scope, which its file leaves out.
+document.components.schemas.AgentMemoryScope?.enum.push("agent");
+
 const ajv = addFormats(new Ajv({ strict: false, validateSchema: false }));
 const schemas = Object.entries(document.components.schemas).map(([name, schema]) => [flatten(name), schema]);
 ajv.addSchema({ $id: "band", $defs: Object.fromEntries(schemas) });

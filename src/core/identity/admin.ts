@@ -5,6 +5,7 @@ import type { Session } from "../../store/engine.js";
 import type { ActorRow } from "../../store/tables/identity.js";
 import type { App, Tx } from "../app.js";
 import { iso } from "../clock.js";
+import { cancelRequestsOf } from "../contacts/requests.js";
 import { conflict, forbidden, notFound } from "../errors.js";
 import { mapPage, type Page, paginate } from "../pagination.js";
 import { findActor, flag, requireActor } from "./actors.js";
@@ -76,16 +77,17 @@ export function inviteAgain(app: App, caller: Caller, userId: string): Promise<S
 
 /** A person's agents are disabled with them, so that checking a key stays one lookup. */
 async function setDisabled(app: App, tx: Tx, userId: string, disabled: boolean): Promise<void> {
-  await tx.db
+  const household = await tx.db
     .updateTable("actors")
     .set({ disabled_at: disabled ? app.clock.now() : null })
-    .where((eb) => eb.or([eb("id", "=", userId), eb("owner_id", "=", userId)]))
+    .where((eb) => eb.or({ id: userId, owner_id: userId }))
+    .returning("id")
     .execute();
   if (!disabled) return;
+  const ids = household.map(({ id }) => id);
+  for (const actorId of ids) tx.publish({ kind: "revoked", actorId });
   await signOutEverywhere(tx, userId);
-  tx.publish({ kind: "revoked", actorId: userId });
-  const agents = await tx.db.selectFrom("actors").select("id").where("owner_id", "=", userId).execute();
-  for (const { id } of agents) tx.publish({ kind: "revoked", actorId: id });
+  await cancelRequestsOf(app, tx, ids);
 }
 
 export async function changeAccount(

@@ -10,6 +10,8 @@ import type { AgentListQuery } from "../../contract/routes/identity.js";
 import type { Session } from "../../store/engine.js";
 import type { ActorRow } from "../../store/tables/identity.js";
 import type { App, Tx } from "../app.js";
+import { endContacts, makeContacts } from "../contacts/contacts.js";
+import { cancelRequestsOf } from "../contacts/requests.js";
 import { ApiError, invalid, notFound } from "../errors.js";
 import { pushEvent } from "../events.js";
 import { mapPage, type Page, paginate, type Sort } from "../pagination.js";
@@ -75,6 +77,7 @@ export function registerAgent(app: App, caller: Caller, input: NewAgent): Promis
     const agent = withChanges(newActor(app, { type: "Agent", name, handle, owner_id: owner.id }), input);
     await tx.db.insertInto("actors").values(agent).execute();
     const key = await issueKey(app, tx, agent);
+    await makeContacts(app, tx, owner, agent);
     const view = ownedAgentView(app, agent, false);
     tx.publish(pushEvent("user_agents", owner.id, "agent_created", { users: view }));
     return { agent: view, credentials: { api_key: key.secret } };
@@ -165,6 +168,8 @@ export async function deleteAgent(
     await tx.db.updateTable("actors").set({ disabled_at: app.clock.now() }).where("id", "=", id).execute();
     await credentialsOf(tx, id, "key").execute();
     tx.publish({ kind: "revoked", actorId: id });
+    await cancelRequestsOf(app, tx, [id]);
+    await endContacts(tx, id);
     return agent;
   });
   return { id, name, description, executions_deleted: await eraseAgent(app, id) };

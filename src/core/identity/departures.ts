@@ -1,6 +1,7 @@
 import type { Session } from "../../store/engine.js";
 import type { App, Tx } from "../app.js";
 import { pushEvent } from "../events.js";
+import { eraseSomeMemories } from "../memories/memories.js";
 import { leaveRooms } from "../rooms/membership.js";
 import { findActor } from "./actors.js";
 import { activeAdmins } from "./users.js";
@@ -38,6 +39,7 @@ export async function eraseAgent(app: App, id: string, stopping?: AbortSignal): 
   const workedIn = new Set<string>();
   for (let erased = false; !erased && !stopping?.aborted; ) {
     erased = await app.queue.write(async (tx) => {
+      if (await eraseSomeMemories(tx, id)) return false;
       const chunk = tx.db.selectFrom("deliveries").select("message_id").where("agent_id", "=", id);
       const deliveries = await tx.db
         .deleteFrom("deliveries")
