@@ -8,7 +8,7 @@ import { type Plan, runRounds } from "./rounds.js";
 import { summarize } from "./summary.js";
 import { claimCores } from "./system/cores.js";
 import { medianSyncMs } from "./system/sync-time.js";
-import { Teardown } from "./system/teardown.js";
+import { cleanUpOnInterrupt, Teardown } from "./system/teardown.js";
 import { chooseTargets } from "./targets/choose-targets.js";
 import { FULL_WORKLOAD, QUICK_WORKLOAD } from "./workload.js";
 
@@ -37,19 +37,6 @@ async function benchmark(options: Options): Promise<void> {
   if (options.json) writeFileSync(options.json, `${JSON.stringify(summary, null, 2)}\n`);
   if (summary.failures.length > 0) process.exitCode = 1;
   else rmSync(folder, { recursive: true });
-}
-
-function cleanUpOnInterrupt(folder: string, teardown: Teardown): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.on(signal, async () => {
-      controller.abort(new Error("Interrupted"));
-      await teardown.run();
-      rmSync(folder, { recursive: true, force: true });
-      process.exit(130);
-    });
-  }
-  return controller.signal;
 }
 
 await benchmark(parseOptions()).catch((error: Error) => {

@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+
 type Step = () => unknown;
 
 /** Undoes, newest first, whatever has been started. */
@@ -22,4 +24,17 @@ export class Teardown {
     });
     return this.finished;
   }
+}
+
+export function cleanUpOnInterrupt(folder: string, teardown: Teardown): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.on(signal, async () => {
+      controller.abort(new Error("Interrupted"));
+      await teardown.run();
+      rmSync(folder, { recursive: true, force: true });
+      process.exit(130);
+    });
+  }
+  return controller.signal;
 }

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import pg from "pg";
 import { allowedCores, type Cores } from "../system/cores.js";
 import { processStatus } from "../system/process-usage.js";
+import type { Teardown } from "../system/teardown.js";
 import { startBandstand } from "./bandstand.js";
 import type { Target } from "./target.js";
 
@@ -14,18 +15,19 @@ export async function bandstandPostgresTarget(
     name: "bandstand-postgres",
     description: `on PostgreSQL, ${describeAccounting(postmasterPid, cores)}`,
     async start(options) {
-      // A database per sample: each starts empty, and the one in the URL is left as it was.
-      const name = `bandstand_bench_${randomBytes(6).toString("hex")}`;
-      await withClient(databaseUrl, (client) => client.query(`CREATE DATABASE ${name}`));
-      options.teardown.add(() =>
-        withClient(databaseUrl, (client) => client.query(`DROP DATABASE ${name} WITH (FORCE)`)),
-      );
-      const scratchUrl = new URL(databaseUrl);
-      scratchUrl.pathname = `/${name}`;
-      const deployment = await startBandstand(options, ["--database-url", scratchUrl.href]);
+      const scratchUrl = await scratchDatabase(databaseUrl, options.teardown);
+      const deployment = await startBandstand(options, ["--database-url", scratchUrl]);
       return { ...deployment, databasePids: postmasterPid === undefined ? [] : [postmasterPid] };
     },
   };
+}
+
+/** A database per sample: each starts empty, and the one in the URL is left as it was. */
+export async function scratchDatabase(databaseUrl: string, teardown: Teardown): Promise<string> {
+  const name = `bandstand_bench_${randomBytes(6).toString("hex")}`;
+  await withClient(databaseUrl, (client) => client.query(`CREATE DATABASE ${name}`));
+  teardown.add(() => withClient(databaseUrl, (client) => client.query(`DROP DATABASE ${name} WITH (FORCE)`)));
+  return Object.assign(new URL(databaseUrl), { pathname: name }).href;
 }
 
 async function withClient<Result>(url: string, use: (client: pg.Client) => Promise<Result>): Promise<Result> {

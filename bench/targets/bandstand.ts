@@ -15,7 +15,12 @@ export const bandstand: Target = {
   start: (options) => startBandstand(options, []),
 };
 
-export async function startBandstand(options: StartOptions, databaseArgs: string[]): Promise<Deployment> {
+/** With several nodes, sockets go to each in turn. */
+export async function startBandstand(
+  options: StartOptions,
+  databaseArgs: string[],
+  nodeCount = 1,
+): Promise<Deployment & { ports: number[] }> {
   const storageArgs = ["--data", join(options.folder, "data"), ...databaseArgs];
   const profileArgs = options.profileFolder ? ["--cpu-prof", "--cpu-prof-dir", options.profileFolder] : [];
   // The caller's own settings could change what is measured, or name a database that is in use.
@@ -23,20 +28,29 @@ export async function startBandstand(options: StartOptions, databaseArgs: string
     Object.entries(process.env).filter(([key]) => !key.startsWith("BANDSTAND_")),
   );
 
-  const port = await freePort();
-  const pid = await startServer(options, {
-    command: process.execPath,
-    args: [...profileArgs, CLI, "serve", "--port", String(port), ...storageArgs],
-    env: { ...env, BANDSTAND_RATE_LIMIT: "0" },
-    healthUrl: `http://${HOST}:${port}/health`,
-  });
+  const ports: number[] = [];
+  const serverPids: number[] = [];
+  while (ports.length < nodeCount) {
+    const port = await freePort();
+    const pid = await startServer(options, {
+      command: process.execPath,
+      args: [...profileArgs, CLI, "serve", "--port", String(port), ...storageArgs],
+      env: { ...env, BANDSTAND_RATE_LIMIT: "0" },
+      healthUrl: `http://${HOST}:${port}/health`,
+    });
+    ports.push(port);
+    serverPids.push(pid);
+  }
+  const [httpPort] = ports as [number];
   const watcher = await addPerson("watcher", storageArgs, env);
+  let sockets = 0;
   return {
-    httpPort: port,
-    rooms: await createRooms(port, watcher, options.roomCount),
-    serverPids: [pid],
+    httpPort,
+    ports,
+    rooms: await createRooms(httpPort, watcher, options.roomCount),
+    serverPids,
     databasePids: [],
-    protocol: (member, room) => phoenixProtocol(port, member, room),
+    protocol: (member, room) => phoenixProtocol(ports[sockets++ % nodeCount] as number, member, room),
   };
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { freePort } from "./ports.js";
@@ -20,7 +20,7 @@ export const postgresIsAvailable = () => Boolean(process.env.TEST_DATABASE_URL |
 /** PostgreSQL refuses to run as root. */
 function unprivileged() {
   if (process.getuid?.() !== 0) return undefined;
-  const id = (flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
+  const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
 }
 
@@ -29,8 +29,8 @@ export async function startPostgres({ synced = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "bandstand-postgres-"));
   const user = unprivileged();
   if (user) chownSync(folder, user.uid, user.gid);
-  const run = (program, ...args) =>
-    execFileSync(join(postgresBin(), program), ["-D", join(folder, "data"), ...args], {
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(join(postgresBin() ?? "", program), ["-D", join(folder, "data"), ...args], {
       ...user,
       cwd: folder,
       stdio: "pipe",
@@ -42,12 +42,14 @@ export async function startPostgres({ synced = false } = {}) {
 
   run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
   start();
+  const pidFile = join(folder, "data", "postmaster.pid");
   return {
+    pid: () => Number.parseInt(readFileSync(pidFile, "utf8"), 10),
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     start,
     crash,
     remove() {
-      if (existsSync(join(folder, "data", "postmaster.pid"))) crash();
+      if (existsSync(pidFile)) crash();
       rmSync(folder, { recursive: true, force: true });
     },
   };
