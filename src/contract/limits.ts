@@ -19,6 +19,11 @@ export const limits = {
   long_poll_seconds: 300,
   page_size: 100,
   pins_per_room: 50,
+  /** Open questions, and failed messages, of one agent in one room. The inbox shows the newest. */
+  inbox_items_per_agent: 20,
+  /** Where the counts in an agent's status stop. */
+  queue_count: 1000,
+  tokens_per_report: 1_000_000_000,
   keys_per_person: 100,
   tags_per_agent: 20,
   password_characters: 256,

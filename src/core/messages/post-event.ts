@@ -3,7 +3,7 @@ import type { App } from "../app.js";
 import { invalid } from "../errors.js";
 import type { Caller } from "../identity/caller.js";
 import { requireMayPost } from "../rooms/room-writes.js";
-import { appendEvent } from "./append.js";
+import { appendWatchedEvent } from "../supervision/watch.js";
 import { isTaskOf, readAttention, requireAttentionEvent } from "./attention.js";
 import { postOnce } from "./idempotency.js";
 
@@ -24,7 +24,7 @@ export async function postEvent(
     if (attention?.resolves) requireAttentionEvent(visit, attention.resolves);
     const { message_type, content, metadata, thread_id } = event;
     const draft = { type: message_type, content, metadata, threadId: thread_id };
-    const row = appendEvent(visit.ledger, visit.room, visit.member, draft);
+    const row = appendWatchedEvent(visit.ledger, visit.room, visit.member, draft, attention);
     return { id: row.id, message_type, success: true };
   });
 }

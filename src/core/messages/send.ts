@@ -6,7 +6,7 @@ import type { Caller } from "../identity/caller.js";
 import { requireMayPost, type Visit } from "../rooms/room-writes.js";
 import type { Member } from "../rooms/roster.js";
 import { titleFromText } from "../rooms/titles.js";
-import { appendText } from "./append.js";
+import { appendWatchedText } from "../supervision/watch.js";
 import { requireAttentionEvent } from "./attention.js";
 import { postOnce } from "./idempotency.js";
 import { resolveMentions } from "./mention-rules.js";
@@ -74,7 +74,7 @@ export function sendMessage(
     const attachments = resolveAttachments(visit, fileIds);
     if (resolves) requireAttentionEvent(visit, resolves);
 
-    const row = appendText(ledger, room, member, {
+    const row = appendWatchedText(ledger, room, member, {
       content,
       mentions,
       attachments,

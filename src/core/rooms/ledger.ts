@@ -15,6 +15,8 @@ import { type ActorName, loadNames } from "../identity/actors.js";
 import { newId } from "../ids.js";
 import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/stored-message.js";
 import { watchQueueTallies } from "../messages/tallies.js";
+import { sealGuards } from "../supervision/guard-state.js";
+import { scheduleReviews } from "../supervision/schedule.js";
 import { loadRosters, type Roster, readRoster } from "./roster.js";
 
 export interface OpenRoom {
@@ -48,7 +50,7 @@ const roomTarget: SaveTarget<"rooms"> = {
     update: "title status seq roster_version settings guard last_message_at deleted_at updated_at".split(" "),
   },
 };
-const deliveryTarget: SaveTarget<"deliveries"> = {
+export const deliveryTarget: SaveTarget<"deliveries"> = {
   table: "deliveries",
   onConflict: {
     key: ["message_id", "agent_id"],
@@ -133,8 +135,10 @@ export class Ledger {
   }
 
   async flush(): Promise<void> {
+    sealGuards(this);
     await Promise.all([
       this.tx.saveMany(roomTarget, [...this.changedRooms]),
+      scheduleReviews(this),
       this.tx.saveMany({ table: "messages" }, this.newMessages),
       this.tx.saveMany({ table: "attachments" }, this.newAttachments),
       this.tx.saveMany(deliveryTarget, [...this.changedDeliveries]),

@@ -8,6 +8,7 @@ import { requireActor } from "../identity/actors.js";
 import { onlineAmong } from "../identity/presence.js";
 import { newId } from "../ids.js";
 import { appendEvent } from "../messages/append.js";
+import { redistributeItems } from "../supervision/items.js";
 import { dropAssignments } from "../tasks/assignments.js";
 import type { Ledger, OpenRoom } from "./ledger.js";
 import { participantDetailsView, participantView, roomView } from "./room-views.js";
@@ -20,6 +21,7 @@ export const usualStatus = ({ type }: Pick<ActorRow, "type">): MemberStatus =>
 
 /** Tells a member that the room is open to them. */
 export function grantAccess(ledger: Ledger, room: OpenRoom, member: Member): void {
+  redistributeItems(ledger, room);
   const view = roomView(room.row);
   if (member.type === "User") {
     ledger.publish(pushEvent("user_rooms", member.id, "room_added", { users: view }));
@@ -30,7 +32,9 @@ export function grantAccess(ledger: Ledger, room: OpenRoom, member: Member): voi
 }
 
 /** Ends a member's subscriptions to the room, in order with everything else that happens there. */
-export function withdrawAccess(ledger: Ledger, { row }: OpenRoom, member: Member): void {
+export function withdrawAccess(ledger: Ledger, room: OpenRoom, member: Member): void {
+  const { row } = room;
+  redistributeItems(ledger, room);
   ledger.publish({ kind: "left", actorId: member.id, roomId: row.id, seq: nextSeq(ledger.app, row) });
   ledger.changedRooms.add(row);
   const view = { ...roomView(row), status: row.status, type: "direct" as const, removed_at: iso(ledger.now) };

@@ -10,6 +10,7 @@ import { type Caller, writeAs } from "../identity/caller.js";
 import { newId } from "../ids.js";
 import { foldName } from "../names.js";
 import { type Page, paginate } from "../pagination.js";
+import { redistributeItems } from "../supervision/items.js";
 import { seatMember, withdrawAccess } from "./membership.js";
 import { titleOf } from "./room-views.js";
 import { requireRole, withRoom, writeInRoom } from "./room-writes.js";
@@ -28,6 +29,7 @@ export function newRoomRow(app: App, input: NewRoom): RoomRow {
     roster_version: newId(),
     settings: "{}",
     guard: "{}",
+    review_at: null,
     last_message_at: null,
     deleted_at: null,
     inserted_at: now,
@@ -94,6 +96,7 @@ export function setRoomStatus(
   return writeInRoom(app, caller, { roomId }, ({ ledger, room, member }) => {
     requireRole(member, "owner", "archive or reopen it");
     ledger.changedRooms.add(Object.assign(room.row, { status, updated_at: ledger.now }));
+    redistributeItems(ledger, room);
     return room.row;
   });
 }

@@ -8,6 +8,7 @@ import { cursorPage, mapPage, type Page } from "../pagination.js";
 import type { Visit } from "../rooms/room-writes.js";
 import type { Seat } from "../rooms/seat.js";
 import { nextSeq } from "../rooms/sequence.js";
+import { noteWork } from "../supervision/loop-guard.js";
 
 export const BOARD_PAGE = { defaultSize: 50 };
 const EMBEDDED_ENTRIES = 100;
@@ -29,6 +30,7 @@ export function takeSeq({ ledger, room }: Visit): number {
 }
 
 export function record(visit: Visit, entries: readonly Entry[]): Promise<void> {
+  if (entries.length > 0) noteWork(visit.ledger, visit.room, visit.member.id);
   const rows = entries.map(({ aboutId, event, payload }) => ({
     room_id: visit.room.row.id,
     about_id: aboutId,

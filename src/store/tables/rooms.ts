@@ -19,6 +19,8 @@ export interface RoomRow {
   settings: string;
   /** JSON: what the loop and budget guards remember of recent messages. */
   guard: string;
+  /** When supervision next looks at the room. Null while nothing can go wrong there without a write. */
+  review_at: number | null;
   last_message_at: number | null;
   /** From when the room may be purged. It lies ahead while an import is filling the room. */
   deleted_at: number | null;

@@ -13,6 +13,7 @@ export const rooms: Migration = ({ text, int }) => [
     roster_version ${text} not null,
     settings ${text} not null,
     guard ${text} not null,
+    review_at ${int},
     last_message_at ${int},
     deleted_at ${int},
     inserted_at ${int} not null,
