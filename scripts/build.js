@@ -11,6 +11,7 @@ function currentCommit() {
 
 rmSync("dist", { recursive: true, force: true });
 execSync("tsc", { stdio: "inherit" });
+execSync("vite build console", { stdio: "inherit" });
 chmodSync("dist/cli/main.js", 0o755);
 writeFileSync(
   "dist/build.json",

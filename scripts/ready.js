@@ -10,6 +10,6 @@ const isStale = (output, inputs) => inputs.some((input) => modifiedAt(input) > m
 if (isStale("node_modules/.package-lock.json", ["package-lock.json"])) {
   // The `prepare` script builds as part of the install.
   execSync("npm ci --include=dev --no-audit --no-fund", { stdio: "inherit" });
-} else if (isStale("dist/build.json", filesUnder("src"))) {
+} else if (isStale("dist/build.json", ["src", "console"].flatMap(filesUnder))) {
   execSync("npm run --silent build", { stdio: "inherit" });
 }

@@ -7,6 +7,7 @@ import { MINUTE, SECOND } from "../core/clock.js";
 import { ApiError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { Api } from "./api.js";
+import { mountConsole } from "./console.js";
 import { asApiError, errorBody, errorHeaders, newRequestId } from "./error-reply.js";
 import { mountMcp } from "./mcp-endpoint.js";
 import { metricsOf } from "./metrics.js";
@@ -71,6 +72,7 @@ export function createHttpServer(app: App): FastifyInstance {
   for (const serve of subjects) serve(api, app);
   mountRoutes(server, app, api);
   mountMcp(server, app, api);
+  mountConsole(server);
   const closeSockets = serveSockets(server.server, app);
   server.addHook("preClose", async () => {
     api.stopWaiting();

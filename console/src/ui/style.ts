@@ -1,0 +1,5 @@
+export type Tone = "neutral" | "accent" | "good" | "warn" | "bad";
+
+export function classes(...names: (string | false | undefined)[]): string {
+  return names.filter(Boolean).join(" ");
+}
