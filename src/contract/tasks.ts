@@ -124,8 +124,10 @@ export const TaskChanges = atLeastOne({
   subject: visible(Heading).nullish(),
   detail: Prose.nullish(),
   state: TaskState.exclude(["superseded"]).nullish().describe("`active` brings back an archived task."),
-});
+}).meta({ examples: [{ status: "in_progress" }] });
 export type TaskChanges = z.infer<typeof TaskChanges>;
 
-export const GoalChanges = atLeastOne({ goal_title: Heading.nullish(), goal_summary: Prose.nullish() });
+export const GoalChanges = atLeastOne({ goal_title: Heading.nullish(), goal_summary: Prose.nullish() }).meta({
+  examples: [{ goal_title: "Ship the release" }],
+});
 export type GoalChanges = z.infer<typeof GoalChanges>;

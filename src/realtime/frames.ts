@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../contract/limits.js";
 
-const Ref = z.union([z.string().max(limits.socket_ref_characters), z.number(), z.null()]);
+export const Ref = z.union([z.string().max(limits.socket_ref_characters), z.number(), z.null()]);
 export type Ref = z.infer<typeof Ref>;
 
 const Wire = z.tuple([Ref, Ref, z.string(), z.string(), z.unknown()]);

@@ -31,7 +31,12 @@ const post = {
   headers: { "Idempotency-Key": "A repeat within 24 hours gets the first reply and posts nothing." },
   status: 201,
 } as const;
-const send = { ...post, body: z.object({ message: NewMessage }), response: one(SentMessage) };
+const examples = [{ message: { content: "@alice/bot Review this", mentions: [{ handle: "alice/bot" }] } }];
+const send = {
+  ...post,
+  body: z.object({ message: NewMessage }).meta({ examples }),
+  response: one(SentMessage),
+};
 const context = {
   query: ContextQuery,
   response: list(HistoryRow, ListMetadata).extend({ meta: ListMetadata }),
