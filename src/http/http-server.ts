@@ -9,6 +9,7 @@ import { clip } from "../core/text.js";
 import { Api } from "./api.js";
 import { mountConsole } from "./console.js";
 import { asApiError, errorBody, errorHeaders, newRequestId } from "./error-reply.js";
+import { watchIdleConnections } from "./idle-connections.js";
 import { mountMcp } from "./mcp-endpoint.js";
 import { metricsOf } from "./metrics.js";
 import { mountRoutes } from "./mount.js";
@@ -74,7 +75,9 @@ export function createHttpServer(app: App): FastifyInstance {
   mountMcp(server, app, api);
   mountConsole(server);
   const closeSockets = serveSockets(server.server, app);
+  const closeIdleConnections = watchIdleConnections(server.server);
   server.addHook("preClose", async () => {
+    closeIdleConnections();
     api.stopWaiting();
     await closeSockets();
   });
