@@ -1,7 +1,7 @@
 import type { ListMetadata } from "../contract/envelopes.js";
 import type { RouteKey } from "../contract/routes/index.js";
 import type { Audience } from "./channel-types.js";
-import { ApiError, BandstandError, ConnectionError, messageOf, refusalOf } from "./errors.js";
+import { ApiError, BandstandError, ConnectionError, isOutage, messageOf, refusalOf } from "./errors.js";
 import { buildRequest, type HttpRequest, urlOf } from "./http-request.js";
 import type { AnyInput, InputArguments, Item, JsonKey, ListKey, Output } from "./route-types.js";
 import { Socket } from "./socket.js";
@@ -29,14 +29,13 @@ function baseUrl(url: string | undefined): string {
 }
 
 function retryDelayMs(error: unknown, request: HttpRequest, failures: number): number | undefined {
-  if (request.isStreamed) return undefined;
-  if (error instanceof ConnectionError) {
+  if (request.isStreamed || !isOutage(error)) return undefined;
+  if (!(error instanceof ApiError)) {
     const neverSent = (error.cause as { code?: string } | undefined)?.code === "ECONNREFUSED";
     return request.isRepeatable || neverSent ? backoffMs(failures) : undefined;
   }
-  if (!(error instanceof ApiError)) return undefined;
   const { status, retryAfterSeconds = 0 } = error;
-  const isSafe = status === 429 || (request.isRepeatable && [502, 503, 504].includes(status));
+  const isSafe = status === 429 || request.isRepeatable;
   if (!isSafe || retryAfterSeconds > LONGEST_RETRY_AFTER_SECONDS) return undefined;
   return retryAfterSeconds * 1000 + backoffMs(failures);
 }

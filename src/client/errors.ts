@@ -112,4 +112,30 @@ export async function refusalOf(response: Response): Promise<ApiError> {
   return new (classByStatus[status] ?? (status >= 500 ? ServerError : ApiError))(status, refusal);
 }
 
+/** The server is away or busy, and the same call may work later. */
+export function isOutage(error: unknown): error is ConnectionError | ApiError {
+  if (error instanceof ApiError) return [429, 502, 503, 504].includes(error.status);
+  return error instanceof ConnectionError;
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** `finished` is for work that outlives its handler. */
+export type AbortKind = "interrupt" | "stop" | "removed" | "shutdown" | "finished";
+
+const abortMessages: Record<AbortKind, string> = {
+  interrupt: "The turn was interrupted.",
+  stop: "The agent was stopped in this room.",
+  removed: "The agent is no longer in this room.",
+  shutdown: "The agent is shutting down.",
+  finished: "The turn is over.",
+};
+
+/** The reason that a turn's signal aborts with. */
+export class TurnAbortedError extends BandstandError {
+  override name = "TurnAbortedError";
+
+  constructor(readonly kind: AbortKind) {
+    super(abortMessages[kind]);
+  }
+}

@@ -3,9 +3,12 @@ export type { AgentIdentity, OwnedAgent, Peer, Profile } from "../contract/ident
 export type { Attachment, HistoryRow, Mention, Message, RoomEvent } from "../contract/messages.js";
 export type { Participant, Room, RoomDetails } from "../contract/rooms.js";
 export type { RouteKey } from "../contract/routes/index.js";
+export { type Agent, type AgentOptions, startAgent } from "./agent/agent.js";
+export type * from "./agent/types.js";
 export type { Audience, JoinResponse, Listeners, Subscription } from "./channel-types.js";
 export { Client, type ClientOptions } from "./client.js";
 export {
+  type AbortKind,
   ApiError,
   BandstandError,
   ConflictError,
@@ -16,6 +19,7 @@ export {
   RateLimitError,
   ServerError,
   SupersededError,
+  TurnAbortedError,
   UnauthorizedError,
   ValidationError,
 } from "./errors.js";

@@ -24,6 +24,7 @@ export type HistoryQuery = z.infer<typeof HistoryQuery>;
 
 export const ContextQuery = ListQuery.extend({
   sort_order: SortOrder.optional().describe("Oldest first by default."),
+  from: HistoryQuery.shape.from,
 });
 export type ContextQuery = z.infer<typeof ContextQuery>;
 

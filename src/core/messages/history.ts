@@ -30,6 +30,11 @@ async function requireRow(app: App, roomId: string, id: string): Promise<StoredM
   return message;
 }
 
+function startAt(log: RoomLog, { row: { seq } }: StoredMessage): void {
+  if (log.order === "asc") log.after = Math.max(log.after ?? -1, seq - 1);
+  else log.before = seq + 1;
+}
+
 export async function readHistory(
   app: App,
   caller: Caller,
@@ -48,11 +53,7 @@ export async function readHistory(
     order: query.sort_order ?? "desc",
   };
   if (query.since) log.after = microsFromIso(query.since);
-  if (query.from) {
-    const { seq } = (await requireRow(app, roomId, query.from)).row;
-    if (log.order === "asc") log.after = Math.max(log.after ?? -1, seq - 1);
-    else log.before = seq + 1;
-  }
+  if (query.from) startAt(log, await requireRow(app, roomId, query.from));
   return pageOfLog(app, seat, log, query);
 }
 
@@ -124,12 +125,13 @@ export async function readContext(
     if (!isAgent || !(await findSeat(app.reader, agentId, roomId))) throw notFound("Agent");
   }
   const sources = contextSources(app.reader, agentId, seat);
-  return pageOfLog(
-    app,
-    seat,
-    { ...sources, order: query.sort_order ?? "asc", defaultSize: CONTEXT_PAGE_SIZE },
-    query,
-  );
+  const log: RoomLog = { ...sources, order: query.sort_order ?? "asc", defaultSize: CONTEXT_PAGE_SIZE };
+  if (query.from) {
+    const first = await requireRow(app, roomId, query.from);
+    requireReadable(agentId, seat, first);
+    startAt(log, first);
+  }
+  return pageOfLog(app, seat, log, query);
 }
 
 export async function readPins(app: App, caller: Caller, roomId: string): Promise<HistoryRow[]> {
