@@ -33,7 +33,7 @@ export type BusEvent =
   /** An attempt ended, so a retry may be due, and the room is free for the next turn. */
   | { kind: "turn_ended"; agentId: string; messageId: string; failed: boolean }
   /** The agent is reading its mentions up to `seq` over REST, so replaying them would double them. */
-  | { kind: "polled"; agentId: string; roomId: string; seq: number }
+  | { kind: "polled"; agentId: string; roomId: string; seq: number; gotRetry?: boolean }
   /** The actor may no longer read the room, as of the room's `seq`. */
   | { kind: "left"; actorId: string; roomId: string; seq: number }
   /** The person moved their read marker in the room. */

@@ -5,6 +5,7 @@ import { type Cancel, SECOND } from "../core/clock.js";
 import { readUnreached } from "../core/deliveries/backlog.js";
 import { abridgeAttempts } from "../core/deliveries/delivery-views.js";
 import { forgiveSpinningOnJoin } from "../core/deliveries/offers.js";
+import { openTurns } from "../core/deliveries/turns.js";
 import type { MessageEvent } from "../core/events.js";
 import { readRows } from "../core/messages/message-views.js";
 import { CatchUp } from "./catch-up.js";
@@ -40,6 +41,7 @@ export class RoomFeed implements Feed {
   #mustRead = false;
   #wasPolled = false;
   #cancelDelay: Cancel | undefined;
+  #cancelTakeover: Cancel | undefined;
 
   constructor(
     readonly app: App,
@@ -74,18 +76,35 @@ export class RoomFeed implements Feed {
     else if (seq > this.#sentUpTo) this.#push(message, seq);
   }
 
-  hear({ kind }: FeedEvent): void {
-    if (kind === "polled" && this.#isHolding) {
-      this.#wasPolled = true;
-      if (this.subscription.isLive) this.#stopHolding();
-    } else if (kind === "resumed" || kind === "released") {
-      this.#rewind = this.#mustRead = true;
-      if (!this.#isHolding) this.#catchUp.stir();
-    }
+  hear(event: FeedEvent): void {
+    if (event.kind === "polled") this.#hearPoll(event.gotRetry);
+    else if (event.kind === "resumed" || event.kind === "released") this.#replay();
   }
 
   stop(): void {
     this.#cancelDelay?.();
+    this.#cancelTakeover?.();
+  }
+
+  #hearPoll(gotRetry = false): void {
+    this.#cancelTakeover?.();
+    // Band's Python SDK stops reading its backlog when it is offered a message that it gave up on.
+    if (gotRetry)
+      this.#cancelTakeover = this.app.clock.after(REPLAY_DELAY, () => this.#replayUnlessWorking());
+    if (!this.#isHolding) return;
+    this.#wasPolled = true;
+    if (this.subscription.isLive) this.#stopHolding();
+  }
+
+  async #replayUnlessWorking(): Promise<void> {
+    // If the store is away, the catch-up meets that too, and has the client reconnect.
+    const turns = await openTurns(this.app.reader, this.#agentId).catch(() => []);
+    if (!turns.some((turn) => turn.room_id === this.roomId)) this.#replay();
+  }
+
+  #replay(): void {
+    this.#rewind = this.#mustRead = true;
+    if (!this.#isHolding) this.#catchUp.stir();
   }
 
   #stopHolding(): void {

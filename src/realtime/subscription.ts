@@ -15,7 +15,7 @@ export interface Feed {
 
 export type FeedEvent =
   | { kind: "resumed" | "released" | "left"; roomId: string }
-  | { kind: "polled"; roomId: string }
+  | { kind: "polled"; roomId: string; gotRetry?: boolean }
   | { kind: "turn_ended"; failed: boolean };
 
 /** One socket on one topic. */

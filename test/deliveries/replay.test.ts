@@ -73,6 +73,32 @@ test.each(["messages/next", "messages?status=processing"])(
   },
 );
 
+async function offeredARetry() {
+  const scene = await withBacklog(3);
+  const { bot, room, backlog, topic } = scene;
+  const socket = await bot.listen(topic);
+  await bot.next(room);
+  await bot.mark(room, backlog[0], "processing", "failed");
+  expect((await bot.next(room)).id).toBe(backlog[0]);
+  return { ...scene, socket };
+}
+
+test("a client that stops reading at a message it gave up on is pushed the rest", async () => {
+  const { clock, backlog, socket, pushedBefore } = await offeredARetry();
+  await clock.advance(1000);
+  expect(await pushedBefore(socket)).toEqual(backlog.slice(1));
+});
+
+test.each([
+  ["reads on", ({ bot, room }) => bot.next(room)],
+  ["tries again", ({ bot, room, backlog }) => bot.mark(room, backlog[0], "processing")],
+])("a client that is offered a retry and %s gets no replay", async (_, goOn) => {
+  const scene = await offeredARetry();
+  await goOn(scene);
+  await scene.clock.advance(1000);
+  expect(await scene.pushedBefore(scene.socket)).toEqual([]);
+});
+
 test("a poll just before the join covers only what was there to be read", async () => {
   const { alice, bot, room, clock, topic, pushedBefore } = await withBacklog();
   await bot.next(room);

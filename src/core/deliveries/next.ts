@@ -37,7 +37,8 @@ async function offerHead(
   if (!head || head.due_at > app.clock.now()) return { dueAt: head?.due_at };
   const seat = await findSeat(app.reader, caller.id, head.room_id);
   if (!seat) return "changed";
-  await app.signal({ kind: "polled", agentId: caller.id, roomId: head.room_id, seq: seat.seq });
+  const gotRetry = head.status === "failed";
+  await app.signal({ kind: "polled", agentId: caller.id, roomId: head.room_id, seq: seat.seq, gotRetry });
   const found = await offer(app, caller, head);
   return found ? { found } : "changed";
 }
