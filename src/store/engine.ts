@@ -30,7 +30,7 @@ export interface SaveTarget<Table extends keyof Tables = keyof Tables> {
 
 export interface Writer extends Session {
   execute(statement: string): Promise<void>;
-  /** Writes rows that all have the same keys, in as few round trips as the store allows. Not for bytes. */
+  /** Writes rows that all have the same keys, in as few round trips as the store allows. */
   saveMany<Table extends keyof Tables>(
     target: SaveTarget<Table>,
     rows: readonly Insertable<Tables[Table]>[],

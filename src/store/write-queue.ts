@@ -68,6 +68,8 @@ export class WriteQueue<Event> {
     while (this.#waiting.length > 0) {
       await new Promise(setImmediate);
       await this.#commit(this.#waiting.splice(0, MAX_GROUP));
+      // A commit to PostgreSQL ends late in a turn. One more lets in the requests that arrived meanwhile.
+      if (this.#waiting.length > 0) await new Promise(setImmediate);
     }
     this.#draining = undefined;
   }

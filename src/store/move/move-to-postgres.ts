@@ -3,7 +3,7 @@ import { applyMigrations } from "../migrate.js";
 import { connect, openStore, requireSqliteStore } from "../open-store.js";
 import { lockFolder } from "../sqlite/folder-lock.js";
 import { CHUNK, PostgresTarget } from "./postgres-target.js";
-import { asJsonRow, type Row, TableDigest } from "./table-digest.js";
+import { type Row, TableDigest } from "./table-digest.js";
 
 /** Tables about running processes or the store itself, and the search index, which rebuilds itself. */
 const NOT_MOVED = /^(nodes|connections|relayed_events|store_version|search_.*|sqlite_.*)$/;
@@ -28,7 +28,7 @@ async function moveTable(
   let chunk: Row[] = [];
   let length = 0;
   for (const row of select.iterate()) {
-    chunk.push(asJsonRow(row));
+    chunk.push(row);
     length += digest.add(row);
     if (chunk.length < CHUNK.rows && length < CHUNK.length && digest.rows < total) continue;
     await target.insert(table, chunk);

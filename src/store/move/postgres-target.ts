@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { SaveTarget, Writer } from "../engine.js";
-import { asJsonRow, type Row, TableDigest } from "./table-digest.js";
+import { type Row, TableDigest } from "./table-digest.js";
 
 /** What one statement carries at most, which keeps memory flat. */
 export const CHUNK = { rows: 2000, length: 4 * 1024 * 1024 };
@@ -48,7 +48,7 @@ export class PostgresTarget {
     );
     for (let rows: Row[] | undefined; rows?.length !== 0; ) {
       rows = await this.#rows(`fetch ${count} from copied`);
-      for (const row of rows) digest.add(asJsonRow(row));
+      for (const row of rows) digest.add(row);
     }
     await this.writer.execute("close copied");
     return digest;

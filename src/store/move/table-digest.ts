@@ -2,13 +2,7 @@ import { createHash } from "node:crypto";
 
 export type Row = Record<string, unknown>;
 
-/** Bytes become the text that PostgreSQL reads as `bytea`, so a row is JSON, and the same from both stores. */
-export function asJsonRow(row: Row): Row {
-  for (const [column, value] of Object.entries(row)) {
-    if (Buffer.isBuffer(value)) row[column] = `\\x${value.toString("hex")}`;
-  }
-  return row;
-}
+const comparable = (value: unknown): unknown => (Buffer.isBuffer(value) ? [value.toString("base64")] : value);
 
 /** Sums up every value of a table's rows, in whatever order they are read. */
 export class TableDigest {
@@ -18,7 +12,7 @@ export class TableDigest {
 
   /** Returns the row's length as JSON. */
   add(row: Row): number {
-    const json = JSON.stringify(row);
+    const json = JSON.stringify(Object.values(row).map(comparable));
     this.#sum += BigInt(`0x${createHash("sha256").update(json).digest("hex")}`);
     this.rows += 1;
     this.largestRowLength = Math.max(this.largestRowLength, json.length);

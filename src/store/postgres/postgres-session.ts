@@ -3,6 +3,7 @@ import type pg from "pg";
 import { conflictClause, type Dialect, type SaveTarget, type Writer } from "../engine.js";
 import type { PreparedQuery } from "../prepared-query.js";
 import type { Tables } from "../tables/index.js";
+import { binaryArray, type Cell, elementTypeOf } from "./binary-array.js";
 
 export const postgresDialect: Dialect = {
   name: "postgres",
@@ -47,9 +48,15 @@ export class PostgresSession implements Writer {
 
   async saveMany(target: SaveTarget, rows: readonly object[]): Promise<void> {
     if (!rows[0]) return;
-    const columns = Object.keys(rows[0]).join();
-    const text = `insert into ${target.table} (${columns})
-      select ${columns} from json_populate_recordset(null::${target.table}, $1) ${conflictClause(target)}`;
-    await this.#save(named(text, [JSON.stringify(rows)]));
+    const columns = Object.keys(rows[0]);
+    const arrays: Buffer[] = [];
+    const selected = columns.map((column) => {
+      const cells = (rows as Record<string, Cell>[]).map((row) => row[column]);
+      const type = elementTypeOf(cells);
+      // Several `unnest`s in one select list advance together, and so rebuild the rows.
+      return type ? `unnest($${arrays.push(binaryArray(type, cells))}::${type}[])` : "null";
+    });
+    const text = `insert into ${target.table} (${columns}) select ${selected} ${conflictClause(target)}`;
+    await this.#save(named(text, arrays));
   }
 }

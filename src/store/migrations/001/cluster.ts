@@ -13,5 +13,8 @@ export const cluster: Migration = ({ text, int }, dialect) => [
           inserted_at integer not null
         )`,
       ]
-    : []),
+    : [
+        // Each send rewrites its room's row. With space for that in the same page, no index is touched.
+        "alter table rooms set (fillfactor = 20)",
+      ]),
 ];
