@@ -114,7 +114,7 @@ export function appendText(ledger: Ledger, room: OpenRoom, sender: ActorName, dr
 
   const isHeld = (agent: Member): boolean => draft.held?.has(agent.id) ?? false;
   const deliveries = agents.map((agent) => newDelivery(row, agent.id, isHeld(agent), ledger.now));
-  for (const delivery of deliveries) ledger.changedDeliveries.add(delivery);
+  ledger.newDeliveries.push(...deliveries);
   ledger.publish({
     kind: "message",
     seq: row.seq,

@@ -81,6 +81,7 @@ export class Ledger {
   readonly changedRooms = new Set<RoomRow>();
   readonly newMessages: MessageRow[] = [];
   readonly newAttachments: AttachmentRow[] = [];
+  readonly newDeliveries: DeliveryRow[] = [];
   readonly changedDeliveries = new Set<DeliveryRow>();
   readonly newIdempotency: IdempotencyRow[] = [];
   #saveTallies: ReturnType<typeof watchQueueTallies> | undefined;
@@ -141,6 +142,7 @@ export class Ledger {
       scheduleReviews(this),
       this.tx.saveMany({ table: "messages" }, this.newMessages),
       this.tx.saveMany({ table: "attachments" }, this.newAttachments),
+      this.tx.saveMany({ table: "deliveries" }, this.newDeliveries),
       this.tx.saveMany(deliveryTarget, [...this.changedDeliveries]),
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
       this.#saveTallies?.(this.tx, this.changedDeliveries),
