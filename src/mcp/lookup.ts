@@ -1,13 +1,16 @@
+import type { Peer } from "../contract/identity.js";
 import { limits } from "../contract/limits.js";
 import { ApiError, notFound } from "../core/errors.js";
+import { requireFile } from "../core/files/download.js";
 import { listPeers } from "../core/identity/peers.js";
 import { requireReadable } from "../core/messages/history.js";
 import { loadMessages, type StoredMessage } from "../core/messages/stored-message.js";
-import { findActorNamed, isId, listOf, type Named, pickRoom } from "../core/names.js";
+import { findActorNamed, isId, listOf, pickRoom } from "../core/names.js";
 import { titleOf } from "../core/rooms/room-views.js";
 import { listRooms } from "../core/rooms/rooms.js";
 import { findSeat } from "../core/rooms/seat.js";
 import { clip } from "../core/text.js";
+import type { FileRow } from "../store/tables/rooms.js";
 import type { Context } from "./tool.js";
 
 /** An id is passed on as it is: whatever uses it checks the caller's seat. */
@@ -24,8 +27,8 @@ export async function roomIdOf({ app, caller }: Context, given: string): Promise
   );
 }
 
-export async function peerNamed({ app, caller }: Context, given: string): Promise<Named> {
-  const peers: Named[] = [];
+export async function peerNamed({ app, caller }: Context, given: string): Promise<Peer> {
+  const peers: Peer[] = [];
   for (let page = 1, pages = 1; page <= pages; page++) {
     const { data, metadata } = await listPeers(app, caller, { page, page_size: limits.page_size });
     peers.push(...data);
@@ -45,4 +48,15 @@ export async function readableMessage({ app, caller }: Context, id: string): Pro
   if (!message || !seat) throw notFound("Message");
   if (caller.type === "Agent") requireReadable(caller.id, seat, message);
   return message;
+}
+
+/** A file by its id alone. An outsider cannot tell it from one that does not exist. */
+export async function readableFile({ app, caller }: Context, id: string): Promise<FileRow> {
+  const file = await app.reader.db
+    .selectFrom("files")
+    .select("room_id")
+    .where("id", "=", id)
+    .executeTakeFirst();
+  if (!file || !(await findSeat(app.reader, caller.id, file.room_id))) throw notFound("File");
+  return requireFile(app, caller, file.room_id, id);
 }

@@ -60,13 +60,28 @@ async function serverFor(exchange: Exchange): Promise<McpServer> {
   return server;
 }
 
+/** Models often send null for an argument that they mean to leave out. */
+function dropNullArguments(message: unknown): void {
+  const given = (message as { params?: { arguments?: Record<string, unknown> } } | null)?.params?.arguments;
+  if (typeof given === "object") for (const name in given) if (given[name] === null) delete given[name];
+}
+
+/** Headers leave with the first bytes, which during a wait would otherwise be a late keep-alive. */
+function startedAtOnce(response: Response): Response {
+  if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream"))
+    return response;
+  const opening = new TransformStream({ start: (stream) => stream.enqueue(Buffer.from(": open\n\n")) });
+  return new Response(response.body.pipeThrough(opening), response);
+}
+
 /** Answers one request and remembers nothing of it, so the next may go to any node. */
-export function serveMcp(exchange: Exchange, request: Request, body: unknown): Promise<Response> {
+export async function serveMcp(exchange: Exchange, request: Request, body: unknown): Promise<Response> {
   const handler = createMcpHandler(() => serverFor(exchange), {
     // A stream carries keep-alives, without which a proxy would cut a long wait.
     responseMode: "sse",
     // The tools never change, so there is nothing to subscribe to.
     maxSubscriptions: 0,
   });
-  return handler.fetch(request, { parsedBody: body });
+  for (const message of [body].flat()) dropNullArguments(message);
+  return startedAtOnce(await handler.fetch(request, { parsedBody: body }));
 }

@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { IdInput } from "../contract/fields.js";
 import { limits } from "../contract/limits.js";
 import type { App } from "../core/app.js";
 import { ApiError } from "../core/errors.js";
@@ -41,8 +42,25 @@ export function needed<Input extends { action: string }, Name extends keyof Inpu
   throw new ApiError(422, "validation_error", `The action "${input.action}" needs the argument "${name}".`);
 }
 
+export function neededAny<Input extends { action: string }>(
+  input: Input,
+  names: readonly (keyof Input & string)[],
+): void {
+  if (names.some((name) => input[name] != null)) return;
+  throw new ApiError(
+    422,
+    "validation_error",
+    `The action "${input.action}" needs one of: ${names.join(", ")}.`,
+  );
+}
+
 export const RoomName = z.string().trim().min(1).describe("The room's id or title.");
 export const ActorName = z.string().trim().min(1).describe("A handle such as @owner/helper, or a name.");
+export const FileIds = z
+  .array(IdInput)
+  .max(limits.attachments_per_message)
+  .optional()
+  .describe("Uploads of the files tool, to attach.");
 export const Cursor = z.string().optional().describe("The next_cursor of the previous result.");
 export const Page = z
   .number()

@@ -1,19 +1,33 @@
 import { readableText } from "../client/readable-text.js";
 import type { CursorMetadata, PageMetadata } from "../contract/envelopes.js";
-import type { HistoryRow, SentMessage } from "../contract/messages.js";
+import type { Attachment, HistoryRow, SentMessage } from "../contract/messages.js";
 import type { App } from "../core/app.js";
 import { loadNames } from "../core/identity/actors.js";
 import { labelOf, type Named } from "../core/names.js";
-import { clip } from "../core/text.js";
+import { excerpt } from "../core/search/excerpt.js";
 
 /** A model pays for each character, so a list shows the start of a long row. */
 export const LISTED_CHARACTERS = 2000;
+
+/** Clients refuse or cut a result of some 25,000 tokens, so the rows of one list share this much. */
+const CHARACTERS_PER_LIST = 40_000;
+
+export const timeView = (time: string): string => `${time.slice(0, 19)}Z`;
+
+export function fileView({
+  id,
+  name,
+  content_type,
+  bytes,
+}: Pick<Attachment, "id" | "name" | "content_type" | "bytes">): object {
+  return { id, name, content_type, bytes };
+}
 
 /** Rows as a model reads them: handles in place of ids, and nothing that is empty. */
 export async function rowViews(
   app: App,
   rows: readonly HistoryRow[],
-  maxCharacters = Infinity,
+  shorten = (text: string): string => text,
 ): Promise<object[]> {
   const senders = await loadNames(
     app.reader,
@@ -21,23 +35,24 @@ export async function rowViews(
   );
   return rows.map((row) => {
     const whole = readableText(row);
-    const text = clip(whole, maxCharacters);
-    const files = row.attachments.map(({ id, name, content_type, bytes }) => ({
-      id,
-      name,
-      content_type,
-      bytes,
-    }));
+    const text = shorten(whole);
+    const files = row.attachments.map(fileView);
     return {
       id: row.id,
       from: labelOf(senders.get(row.sender_id) ?? { id: row.sender_id, name: row.sender_name ?? "Unknown" }),
-      at: `${row.inserted_at.slice(0, 19)}Z`,
+      at: timeView(row.inserted_at),
       event: row.message_type === "text" ? undefined : row.message_type,
       text,
       shortened: text !== whole || undefined,
       files: files.length > 0 ? files : undefined,
     };
   });
+}
+
+/** The same for a list, where a long row shows its start or, for a search, its first match. */
+export function listViews(app: App, rows: readonly HistoryRow[], query = ""): Promise<object[]> {
+  const max = Math.min(LISTED_CHARACTERS, Math.floor(CHARACTERS_PER_LIST / rows.length));
+  return rowViews(app, rows, (text) => excerpt(text, query, max));
 }
 
 export function actorView(actor: Named & { type: string; description?: string | null | undefined }): object {
@@ -49,8 +64,8 @@ export const nextCursor = ({ next_cursor }: Pick<CursorMetadata, "next_cursor">)
   next_cursor: next_cursor ?? undefined,
 });
 
-export const nextPage = ({ page, total_pages }: PageMetadata): object => ({
-  next_page: page < total_pages ? page + 1 : undefined,
+export const nextPage = (...lists: PageMetadata[]): object => ({
+  next_page: lists.filter(({ page, total_pages }) => page < total_pages).map(({ page }) => page + 1)[0],
 });
 
 export function sentView({ id, recipients, warnings }: SentMessage): object {

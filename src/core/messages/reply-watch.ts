@@ -1,4 +1,5 @@
 import type { Attempt, HistoryRow, Mention, Message } from "../../contract/messages.js";
+import type { Doorbell } from "../doorbell.js";
 import { labelOf } from "../names.js";
 
 // The command line uses this file too, so it must import nothing that is slow to load.
@@ -34,7 +35,7 @@ const mentionedBy = ({ metadata }: Message): string[] =>
 /** Attempts are timed to the millisecond, and messages to the microsecond. */
 const timeOf = (time: string): number => Date.parse(time);
 
-function wasWrittenIn(attempts: Attempt[], { inserted_at }: Message): boolean {
+function wasWrittenIn(attempts: Attempt[], { inserted_at }: HistoryRow): boolean {
   const time = timeOf(inserted_at);
   return attempts.some(
     ({ started_at, completed_at }) =>
@@ -54,8 +55,16 @@ export class ReplyWatch {
     this.#source = source;
   }
 
-  /** How things stand with each recipient. Do not overlap calls. */
-  async look(): Promise<Outcome[]> {
+  /** Looks again at each ring. Resolves once nobody is awaited or, as things then stand, on an abort. */
+  async settle(doorbell: Doorbell, signal: AbortSignal): Promise<Outcome[]> {
+    for (;;) {
+      const outcomes = await this.#look();
+      if (signal.aborted || outcomes.every(({ state }) => state !== "waiting")) return outcomes;
+      await doorbell.next(signal);
+    }
+  }
+
+  async #look(): Promise<Outcome[]> {
     // In this order, a turn that is seen to have ended has all its text in view.
     const question = await this.#source.question();
     const since = (this.#texts.at(-1) ?? question).inserted_at;
@@ -86,7 +95,14 @@ export class ReplyWatch {
     if (status !== "processed") return outcome("waiting");
 
     const turn = own.filter((text) => wasWrittenIn(attempts, text));
-    if (turn.length === 0) return outcome("no_reply", "finished without replying");
+    if (turn.length === 0) {
+      const { data } = await this.#source.contextOf(recipient.id);
+      const hasAsked = data.some((row) => row.message_type === "attention" && wasWrittenIn(attempts, row));
+      return outcome(
+        "no_reply",
+        hasAsked ? "asked a question, which is in the inbox" : "finished without replying",
+      );
+    }
     const isHandoff = !turn.some(isToAsker) && turn.some((text) => mentionedBy(text).length > 0);
     if (!isHandoff)
       return outcome(

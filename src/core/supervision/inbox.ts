@@ -32,6 +32,15 @@ export async function listInbox(app: App, caller: Caller, query: InboxQuery): Pr
   return { data: await presentItems(app.reader, page.data), metadata: page.metadata };
 }
 
+export async function readItem(app: App, caller: Caller, id: string): Promise<InboxItem> {
+  const [item] = await presentItems(
+    app.reader,
+    await itemsOf(app.reader, caller).where("item_id", "=", id).execute(),
+  );
+  if (!item) throw notFound("Inbox item");
+  return item;
+}
+
 export function dismissItem(app: App, caller: Caller, id: string): Promise<void> {
   return writeAs(app, caller, async (tx) => {
     const key = { item_id: id, user_id: caller.id };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { IdInput } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
-import { NewEvent, NewMessage, TextContent } from "../../contract/messages.js";
+import { NewEvent, TextContent } from "../../contract/messages.js";
 import { invalid } from "../../core/errors.js";
 import { readContext, readHistory } from "../../core/messages/history.js";
 import { presentRows } from "../../core/messages/message-views.js";
@@ -10,14 +10,14 @@ import { addressees, recipientsOf } from "../../core/messages/recipients.js";
 import { sendMessage } from "../../core/messages/send.js";
 import { listParticipants } from "../../core/rooms/participants.js";
 import { readableMessage, roomIdOf } from "../lookup.js";
-import { ActorName, type Context, Cursor, defineTool, RoomName } from "../tool.js";
-import { LISTED_CHARACTERS, nextCursor, rowViews, sentView } from "../views.js";
+import { ActorName, type Context, Cursor, defineTool, FileIds, RoomName } from "../tool.js";
+import { listViews, nextCursor, rowViews, sentView } from "../views.js";
 
 const Post = z.strictObject({
   room: RoomName,
   text: TextContent.describe("Markdown. Each participant whose @handle is in it is woken."),
   to: z.array(ActorName).max(limits.mentions_per_message).optional().describe("Wake exactly these instead."),
-  file_ids: NewMessage.shape.attachment_ids.describe("Uploads of the files tool, to attach."),
+  file_ids: FileIds,
 });
 
 async function postText(context: Context, post: z.output<typeof Post>, isNote: boolean): Promise<object> {
@@ -95,6 +95,6 @@ export const readRoom = defineTool({
     const { data, metadata } = await (caller.type === "Agent"
       ? readContext(app, caller, roomId, caller.id, { ...page, sort_order: "desc" })
       : readHistory(app, caller, roomId, { ...page, message_type: events ? undefined : "text" }));
-    return { messages: await rowViews(app, data.toReversed(), LISTED_CHARACTERS), ...nextCursor(metadata) };
+    return { messages: await listViews(app, data.toReversed()), ...nextCursor(metadata) };
   },
 });

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { onAbort } from "../../client/waiting.js";
 import { IdInput } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
 import type { Message } from "../../contract/messages.js";
 import { SECOND } from "../../core/clock.js";
+import { Doorbell } from "../../core/doorbell.js";
 import { invalid } from "../../core/errors.js";
 import type { BusEvent } from "../../core/events.js";
 import { requireValid } from "../../core/identity/caller.js";
@@ -13,10 +15,15 @@ import { readableMessage } from "../lookup.js";
 import { type Context, defineTool, WaitSeconds } from "../tool.js";
 import { rowViews } from "../views.js";
 
+const TEXTS_PER_LOOK = 2000;
+
 function watchOf({ app, caller }: Context, roomId: string, messageId: string): ReplyWatch {
   const limit = limits.page_size;
   return new ReplyWatch({
-    question: () => readRow(app, caller, roomId, messageId) as Promise<Message>,
+    async question() {
+      await requireValid(app, app.reader, caller);
+      return readRow(app, caller, roomId, messageId) as Promise<Message>;
+    },
     contextOf: (agentId) => readContext(app, caller, roomId, agentId, { limit, sort_order: "desc" }),
     async textsSince(since) {
       const query = { message_type: "text", sort_order: "asc", limit } as const;
@@ -33,8 +40,6 @@ function watchOf({ app, caller }: Context, roomId: string, messageId: string): R
   });
 }
 
-const TEXTS_PER_LOOK = 2000;
-
 function concerns(event: BusEvent, roomId: string, actorId: string): boolean {
   if (event.kind === "message") return event.message.chat_room_id === roomId;
   if (event.kind === "push") return event.topic === `chat_room:${roomId}` && event.event !== "event_created";
@@ -50,28 +55,19 @@ async function awaitOutcomes(
   ms: number,
 ): Promise<Outcome[]> {
   const { app, caller, signal } = context;
-  const deadline = app.clock.now() + ms;
-  let stir = (): void => {};
-  const listener = (): void => stir();
-  const stopListening = app.events.listen((event) => concerns(event, roomId, caller.id) && stir());
-  const cancelTimer = app.clock.after(ms, listener);
-  signal.addEventListener("abort", listener);
+  const doorbell = new Doorbell();
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  const cleanUps = [
+    app.events.listen((event) => concerns(event, roomId, caller.id) && doorbell.ring()),
+    app.clock.after(ms, end),
+    onAbort(signal, end),
+  ];
+  if (ms === 0) end();
   try {
-    for (;;) {
-      // Armed before the look, so that an event during it is not missed.
-      const stirred = new Promise<void>((resolve) => {
-        stir = resolve;
-      });
-      const outcomes = await watch.look();
-      await requireValid(app, app.reader, caller);
-      const isSettled = outcomes.every(({ state }) => state !== "waiting");
-      if (isSettled || signal.aborted || app.clock.now() >= deadline) return outcomes;
-      await stirred;
-    }
+    return await watch.settle(doorbell, ending.signal);
   } finally {
-    stopListening();
-    cancelTimer();
-    signal.removeEventListener("abort", listener);
+    for (const cleanUp of cleanUps) cleanUp();
   }
 }
 
@@ -90,6 +86,7 @@ export const waitForReply = defineTool({
     if (row.type !== "text") throw invalid("/message_id", "is an event, not a message");
     const watch = watchOf(context, row.room_id, message_id);
     const outcomes = await awaitOutcomes(context, row.room_id, watch, wait_seconds * SECOND);
+    await requireValid(context.app, context.app.reader, context.caller);
     const views = outcomes.map(async ({ recipient, state, cause, replies }) => ({
       recipient: labelOf(recipient),
       state,

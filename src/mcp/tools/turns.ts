@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { IdInput } from "../../contract/fields.js";
-import { type Message, NewMessage, TextContent } from "../../contract/messages.js";
+import { type Message, TextContent } from "../../contract/messages.js";
 import { SECOND } from "../../core/clock.js";
 import { type Mark, markMessage } from "../../core/deliveries/marks.js";
 import { nextInAnyRoom, nextInRoom } from "../../core/deliveries/next.js";
@@ -13,7 +13,7 @@ import { listParticipants } from "../../core/rooms/participants.js";
 import { titleOf } from "../../core/rooms/room-views.js";
 import { readRoom } from "../../core/rooms/rooms.js";
 import { readableMessage } from "../lookup.js";
-import { type Context, defineTool, WaitSeconds } from "../tool.js";
+import { type Context, defineTool, FileIds, WaitSeconds } from "../tool.js";
 import { rowViews, sentView } from "../views.js";
 
 const MentionId = IdInput.describe("The id of the mention, from wait_for_mention.");
@@ -94,7 +94,7 @@ const reply = defineTool({
   input: z.strictObject({
     message_id: MentionId,
     text: TextContent.describe("Markdown."),
-    file_ids: NewMessage.shape.attachment_ids.describe("Uploads of the files tool, to attach."),
+    file_ids: FileIds,
   }),
   async run(context, { message_id, text, file_ids }) {
     const { app, caller } = context;
