@@ -97,6 +97,7 @@ export const MessageMetadata = z.looseObject({
       "Who handed this work to whom, from the first to ask down to the sender, as the sender gave it.",
     ),
   retry_of: Id.optional().describe("The message that this one repeats."),
+  imported: z.literal(true).optional().describe("From an imported file, which alone vouches for the sender."),
 });
 export type MessageMetadata = z.infer<typeof MessageMetadata>;
 

@@ -7,7 +7,6 @@ import { tallyNewRows } from "./messages/tally-blocks.js";
 import { retentionJobs } from "./retention/jobs.js";
 import { searchJobs } from "./search/jobs.js";
 import { supervisionJobs } from "./supervision/jobs.js";
-import { transferJobs } from "./transfer/jobs.js";
 
 export const allJobs: readonly Job[] = [
   forgetIdempotencyKeys,
@@ -18,5 +17,4 @@ export const allJobs: readonly Job[] = [
   ...supervisionJobs,
   ...searchJobs,
   ...retentionJobs,
-  ...transferJobs,
 ];

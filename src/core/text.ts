@@ -16,3 +16,8 @@ const ESCAPES = /\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\u0000|\\ud[89
 export function storableJson(json: string): string {
   return json.includes("\\u") ? json.replace(ESCAPES, (kept, bad) => (bad ? "\uFFFD" : kept)) : json;
 }
+
+/** The same for text that is already parsed. */
+export function storableText(text: string): string {
+  return text.replace(/[\0\p{Surrogate}]/gu, "\uFFFD");
+}

@@ -15,6 +15,7 @@ function roomsWithFullBlock(app: App, { db, dialect }: Session, roomIds: string[
     .select(["id", "tallied_seq"])
     .where(dialect.oneOf("id", roomIds))
     .where(isKept(app.clock.now()))
+    .whereRef("rooms.seq", ">", "tallied_seq")
     .where(
       (eb) =>
         eb

@@ -20,7 +20,7 @@ export function roomGrownBy(event: BusEvent): string | undefined {
   return isNewRow ? (event.users as { chat_room_id: string }).chat_room_id : undefined;
 }
 
-async function* allRooms({ reader }: App): AsyncGenerator<string[]> {
+export async function* allRooms({ reader }: App): AsyncGenerator<string[]> {
   const rooms = reader.db.selectFrom("rooms").select("id").orderBy("id").limit(ROOMS_AT_ONCE);
   for (let after: string | undefined = ""; after !== undefined; ) {
     const ids: string[] = (await rooms.where("id", ">", after).execute()).map(({ id }) => id);

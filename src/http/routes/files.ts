@@ -1,14 +1,14 @@
 import { isUtf8 } from "node:buffer";
-import { PassThrough, Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { create as contentDisposition } from "content-disposition";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { THUMBNAIL_TYPE } from "../../contract/routes/files.js";
 import type { App } from "../../core/app.js";
-import { ApiError, unavailable } from "../../core/errors.js";
 import { isRasterImage } from "../../core/files/content-type.js";
 import { readContent, readThumbnail, requireFile } from "../../core/files/download.js";
 import { type Upload, uploadFile } from "../../core/files/upload.js";
 import type { Api } from "../api.js";
+import { streamedBody } from "../streamed-body.js";
 
 /** Browsers must percent-encode a name, while curl sends its UTF-8 as it is, which Node reads as Latin-1. */
 function decodeName(header: string): string {
@@ -22,34 +22,11 @@ function decodeName(header: string): string {
   }
 }
 
-function describeUpload({ headers }: FastifyRequest): Omit<Upload, "content"> {
-  // Either would be stored with its wrapping, as a file that nobody can open.
-  const isForm = /^multipart\/form-data/i.test(headers["content-type"] ?? "");
-  if (isForm || (headers["content-encoding"] ?? "identity") !== "identity") {
-    const problem = "Send the file's own bytes as the body, with no form or Content-Encoding around them.";
-    throw new ApiError(415, "unsupported_media_type", problem);
-  }
+function describeUpload({ headers }: FastifyRequest): Pick<Upload, "name" | "sha256"> {
   return {
     name: decodeName(String(headers["x-file-name"] ?? "")),
-    bytes: Number(headers["content-length"] ?? 0),
     sha256: headers["x-file-sha256"] as string | undefined,
   };
-}
-
-/** Reads through a pipe, because giving up on the request itself would close the socket before the refusal. */
-async function* bodyOf(
-  request: FastifyRequest,
-  reply: FastifyReply,
-  signal: AbortSignal,
-): AsyncGenerator<Buffer> {
-  try {
-    yield* request.raw.pipe(new PassThrough({ signal }));
-  } catch {
-    reply.header("connection", "close");
-    throw unavailable("The upload was cut short. Send it again.");
-  } finally {
-    request.raw.unpipe().resume();
-  }
 }
 
 /** Sets the headers that keep an upload from acting as a page of this server. False if the client has it. */
@@ -71,7 +48,7 @@ export function serveFileRoutes(api: Api, app: App): void {
   for (const root of ["agent", "me"] as const) {
     const files = `/${root}/chats/{chat_id}/files` as const;
     api.on(`PUT ${files}`, async ({ caller, params, request, reply }) => {
-      const upload = { ...describeUpload(request), content: bodyOf(request, reply, api.abandonment(reply)) };
+      const upload = { ...describeUpload(request), ...streamedBody(request, reply, api.abandonment(reply)) };
       return { data: await uploadFile(app, caller, params.chat_id, upload) };
     });
     api.on(`GET ${files}/{file_id}`, async ({ caller, params, request, reply }) => {

@@ -96,6 +96,8 @@ export interface TallyRow {
 export interface ImportedActorRow {
   room_id: string;
   actor_id: string;
+  /** The sender's id in the imported file. */
+  source_id: string | null;
 }
 
 export interface IdempotencyRow {

@@ -93,6 +93,7 @@ export const rooms: Migration = ({ text, int }) => [
   `create table imported_actors (
     room_id ${text} not null,
     actor_id ${text} not null references actors (id) on delete cascade,
+    source_id ${text},
     primary key (room_id, actor_id)
   )`,
   "create index imported_actors_by_actor on imported_actors (actor_id)",

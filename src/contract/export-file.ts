@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { boundedText, fitsBytes, IdInput, type JsonObject } from "./fields.js";
+import { limits } from "./limits.js";
+
+export const IMPORTED_METADATA_BYTES = 4 * limits.metadata_bytes;
+const IMPORTED_NAME_CHARACTERS = 500;
+
+const Name = boundedText(IMPORTED_NAME_CHARACTERS);
+const tooLarge = (bytes: number): string => `is larger than the limit of ${bytes} bytes`;
+
+export const ExportedMentions = z
+  .array(
+    z.object({
+      id: IdInput,
+      name: Name.nullish(),
+      handle: z.string().nullish(),
+      type: z.string().nullish(),
+      kind: z.string().nullish(),
+    }),
+  )
+  .max(limits.mentions_per_message, `has more than the limit of ${limits.mentions_per_message} entries`)
+  .nullish();
+
+/** One entry of `messages` in Band's export format. */
+export const ExportedRow = z.object({
+  id: IdInput,
+  insertedAt: z.iso.datetime({
+    offset: true,
+    local: true,
+    error: "must be an ISO 8601 time, such as 2026-10-05T15:01:00.250Z",
+  }),
+  messageType: Name.min(1, "can't be blank"),
+  content: z
+    .string()
+    .refine((content) => fitsBytes(content, limits.text_encoded_bytes), tooLarge(limits.text_encoded_bytes))
+    .nullable(),
+  threadId: IdInput.nullish(),
+  metadata: z
+    .custom<JsonObject>((value) => typeof value === "object" && !Array.isArray(value), "must be an object")
+    .refine(
+      (metadata) => fitsBytes(JSON.stringify(metadata), IMPORTED_METADATA_BYTES),
+      tooLarge(IMPORTED_METADATA_BYTES),
+    )
+    .nullish(),
+  senderId: IdInput.nullable(),
+  senderType: z.string().nullable(),
+  senderName: Name.nullable(),
+});
+export type ExportedRow = z.infer<typeof ExportedRow>;

@@ -1,3 +1,0 @@
-import type { Job } from "../jobs.js";
-
-export const transferJobs: Job[] = [];
