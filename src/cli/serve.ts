@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { createSecureContext } from "node:tls";
 import { type Command, InvalidArgumentError } from "commander";
 import { defaultSettings, type Settings } from "../core/settings.js";
 import { type StorageOptions, setting, storeLocation, withStorageOptions } from "./storage-options.js";
@@ -29,6 +30,19 @@ function httpUrl(text: string): string {
 
 const commaList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
+function readTls(certFile: string, keyFile: string): Settings["tls"] {
+  const tls = { cert: readFileSync(certFile, "utf8"), key: readFileSync(keyFile, "utf8") };
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    const cause = (error as Error).message;
+    throw new Error(
+      `--tls-cert must be a PEM certificate, and --tls-key its unencrypted PEM key (${cause}).`,
+    );
+  }
+  return tls;
+}
+
 function settingsFrom({ tlsCert, tlsKey, avatars, ...options }: ServeOptions): Settings {
   if (!tlsCert !== !tlsKey) throw new Error("--tls-cert and --tls-key go together.");
   return {
@@ -38,10 +52,7 @@ function settingsFrom({ tlsCert, tlsKey, avatars, ...options }: ServeOptions): S
     host: options.host || defaultSettings.host,
     publicUrl: (options.publicUrl ?? "").replace(/\/+$/, ""),
     avatars: avatars === "on",
-    tls:
-      tlsCert && tlsKey
-        ? { cert: readFileSync(tlsCert, "utf8"), key: readFileSync(tlsKey, "utf8") }
-        : undefined,
+    tls: tlsCert && tlsKey ? readTls(tlsCert, tlsKey) : undefined,
   };
 }
 
