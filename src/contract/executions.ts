@@ -45,3 +45,14 @@ export const Activity = z
   .object({ agent_id: Id, execution_id: Id, working: z.boolean(), activity: ActivityDetail.optional() })
   .meta({ id: "Activity" });
 export type Activity = z.infer<typeof Activity>;
+
+const Moment = z.iso.datetime({ offset: true, local: true });
+
+export const SilencesQuery = z.object({ from: Moment, to: Moment.optional().describe("Now by default.") });
+export type SilencesQuery = z.infer<typeof SilencesQuery>;
+
+export const Silences = z.object({
+  silences: z.array(z.object({ from: Timestamp, to: Timestamp })).describe("Oldest first."),
+  complete: z.boolean().describe("False if the search stopped at its limit, short of `to`."),
+});
+export type Silences = z.infer<typeof Silences>;

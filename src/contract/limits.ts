@@ -44,6 +44,8 @@ export const limits = {
   import_row_bytes: 4 * MIB,
   import_participants: 10_000,
   search_query_characters: 500,
+  /** Two steps pass at least one `silent_after_seconds`. */
+  silence_search_steps: 2000,
   socket_frame_bytes: 64 * KIB,
   socket_ref_characters: 255,
   socket_topics: 20_000,

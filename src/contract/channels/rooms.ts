@@ -3,7 +3,7 @@ import { defineChannels, toEveryone } from "../channel.js";
 import { Activity } from "../executions.js";
 import { Deleted, Id } from "../fields.js";
 import { Message, RoomEvent } from "../messages.js";
-import { Participant, ParticipantDetails, RemovedRoom, Room } from "../rooms.js";
+import { Participant, ParticipantDetails, RemovedRoom, Room, RoomStatus } from "../rooms.js";
 
 const Presence = z.object({ id: Id, chat_room_id: Id, connected: z.boolean() });
 const participant = { users: ParticipantDetails, agents: Participant };
@@ -29,6 +29,14 @@ export const roomChannels = defineChannels({
     events: {
       participant_added: { summary: "Someone joined", ...participant },
       participant_removed: { summary: "Someone left or was removed", ...participant },
+      participant_updated: {
+        summary: "Someone was given another role, blocked or unblocked, or stopped or resumed",
+        users: ParticipantDetails,
+      },
+      room_status_changed: {
+        summary: "The room was archived or reopened",
+        users: z.object({ id: Id, status: RoomStatus }),
+      },
       room_deleted: toEveryone("The room was deleted; nothing follows on its topics", Deleted),
       agent_connected: { summary: "A participating agent opened its socket", users: Presence },
       agent_disconnected: { summary: "A participating agent's socket closed", users: Presence },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { one } from "../envelopes.js";
-import { ActivityReport, ControlMode, Execution } from "../executions.js";
+import { ActivityReport, ControlMode, Execution, Silences, SilencesQuery } from "../executions.js";
 import { Id } from "../fields.js";
 import { defineRoutes } from "../route.js";
 
@@ -22,6 +22,12 @@ export const executionRoutes = defineRoutes({
   "POST /me/chats/{id}/agents/interrupt": {
     summary: "Tell every agent in a room to abandon its turn there",
     response: RoomControl,
+  },
+  "GET /me/chats/{chat_id}/participants/{id}/silences": {
+    summary: "Find the stretches in which an agent posted nothing in a room",
+    description: "Those of at least the room's `silent_after_seconds`, whether or not it had work then.",
+    query: SilencesQuery,
+    response: one(Silences),
   },
   "GET /me/agents/{id}/executions": {
     summary: "List your agent's executions, one for each of its rooms",

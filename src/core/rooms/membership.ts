@@ -119,6 +119,11 @@ export async function changeMembers(
     .where(dialect.oneOf("id", ids))
     .execute();
   await ledger.reloadRoster(room);
+  const online = await onlineAmong(ledger.tx, members);
+  for (const member of members) {
+    const users = participantDetailsView(ledger.app, { ...member, ...changes }, online);
+    ledger.publish(pushEvent("room_participants", room.row.id, "participant_updated", { users }));
+  }
 }
 
 export function isSoleOwner(room: OpenRoom, member: Member): boolean {

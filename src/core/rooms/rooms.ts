@@ -97,6 +97,8 @@ export function setRoomStatus(
     requireRole(member, "owner", "archive or reopen it");
     ledger.changedRooms.add(Object.assign(room.row, { status, updated_at: ledger.now }));
     redistributeItems(ledger, room);
+    const users = { id: roomId, status };
+    ledger.publish(pushEvent("room_participants", roomId, "room_status_changed", { users }));
     return room.row;
   });
 }

@@ -2,6 +2,7 @@ import { ControlMode } from "../../contract/executions.js";
 import type { App } from "../../core/app.js";
 import { reportActivity } from "../../core/executions/activity.js";
 import { controlExecution, controlRoom, listExecutions } from "../../core/executions/control.js";
+import { readSilences } from "../../core/executions/silences.js";
 import type { Api } from "../api.js";
 
 export function serveExecutionRoutes(api: Api, app: App): void {
@@ -12,6 +13,9 @@ export function serveExecutionRoutes(api: Api, app: App): void {
     }),
     { rechecksCaller: true },
   );
+  api.on("GET /me/chats/{chat_id}/participants/{id}/silences", async ({ caller, params, query }) => ({
+    data: await readSilences(app, caller, params.chat_id, params.id, query),
+  }));
   api.on("GET /me/agents/{id}/executions", async ({ caller, params }) => ({
     data: await listExecutions(app, caller, params.id),
   }));
