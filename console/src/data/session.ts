@@ -1,0 +1,87 @@
+import {
+  type ChannelName,
+  type Listeners,
+  type Profile,
+  type Socket,
+  type SocketState,
+  UnauthorizedError,
+} from "bandstand/client";
+import { useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
+import { setServerTime } from "../ui/time";
+import { client } from "./client";
+import { queryClient } from "./queries";
+
+export type Session =
+  | { phase: "starting" }
+  | { phase: "unreachable"; error: unknown }
+  | { phase: "signed-out"; problem?: unknown }
+  | { phase: "signed-in"; me: Profile; socket: Socket; connection: SocketState };
+
+type SignedIn = Extract<Session, { phase: "signed-in" }>;
+
+export const useSession = create<Session>(() => ({ phase: "starting" }));
+
+function moveTo(session: Session): void {
+  const before = useSession.getState();
+  useSession.setState(session, true);
+  if (before.phase === "signed-in") void before.socket.close();
+  queryClient.clear();
+}
+
+function syncClock(): void {
+  // Until this succeeds, the device's own clock serves.
+  client.request("GET /health").then(
+    ({ timestamp }) => setServerTime(timestamp),
+    () => {},
+  );
+}
+
+export function beginSession(me: Profile): void {
+  const socket = client.connect();
+  moveTo({ phase: "signed-in", me, socket, connection: socket.state });
+  socket.onState((connection) => {
+    if (connection === "open") syncClock();
+    if (connection !== "closed") useSession.setState({ connection });
+  });
+  void socket.closed.then((reason) => {
+    if (reason) moveTo({ phase: "signed-out", problem: new Error("Your session has ended. Sign in again.") });
+  });
+}
+
+/** Resumes the cookie's session, if there is one. */
+export async function resumeSession(problem?: unknown): Promise<void> {
+  try {
+    beginSession((await client.request("GET /me/profile")).data);
+  } catch (error) {
+    moveTo(
+      error instanceof UnauthorizedError ? { phase: "signed-out", problem } : { phase: "unreachable", error },
+    );
+  }
+}
+
+export async function signOut(): Promise<void> {
+  await client.request("POST /auth/sign-out");
+  moveTo({ phase: "signed-out" });
+}
+
+export function setMe(me: Profile): void {
+  useSession.setState({ me });
+}
+
+export const useMe = (): Profile => useSession((session) => (session as SignedIn).me);
+export const useConnection = (): SocketState => useSession((session) => (session as SignedIn).connection);
+
+/** Listens to a topic while the component is mounted. The listeners may change with each render. */
+export function useTopic<Name extends ChannelName>(
+  channel: Name,
+  id: string,
+  listeners: Listeners<Name>,
+): void {
+  const socket = useSession((session) => (session as SignedIn).socket);
+  const current = useEffectEvent(() => listeners);
+  useEffect(() => {
+    const latest = new Proxy({} as Listeners<Name>, { get: (_, event) => Reflect.get(current(), event) });
+    return socket.subscribe(channel, id, latest).unsubscribe;
+  }, [socket, channel, id]);
+}

@@ -1,0 +1,77 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { OwnedAgent, Peer, RoomDetails } from "bandstand/client";
+import type { ContactRequest } from "#contract/contacts";
+import type { InboxItem } from "#contract/inbox";
+import type { Unread } from "#contract/unread";
+import { patch, refresh, useAll, useRoute } from "./queries";
+import { useMe, useTopic } from "./session";
+
+const WHOLE = { query: { limit: 100 } };
+export const LONG_PAGES = { query: { page_size: 100 } };
+
+export const useRooms = (): UseQueryResult<RoomDetails[]> => useAll("GET /me/chats", WHOLE);
+export const useUnread = (): UseQueryResult<Unread[]> => useRoute("GET /me/unread");
+export const useAgents = (): UseQueryResult<OwnedAgent[]> => useAll("GET /me/agents", WHOLE);
+export const useInbox = (): UseQueryResult<InboxItem[]> => useAll("GET /me/inbox", WHOLE);
+export const usePeers = (): UseQueryResult<Peer[]> => useAll("GET /me/peers", LONG_PAGES);
+export const useContactRequests = (): UseQueryResult<ContactRequest[]> =>
+  useAll("GET /me/contacts/requests", LONG_PAGES);
+
+export const refreshContacts = (): Promise<void> =>
+  refresh(
+    "GET /me/contacts",
+    "GET /me/contacts/requests",
+    "GET /me/contacts/requests/sent",
+    "GET /me/directory",
+    "GET /me/peers",
+  );
+export const refreshAgents = (): Promise<void> => refresh("GET /me/agents", "GET /me/peers");
+
+export function removeFromInbox({ id }: { id: string }): void {
+  patch("GET /me/inbox", (items) => items.filter((item) => item.id !== id));
+}
+
+export const refreshRooms = (): Promise<void> =>
+  refresh("GET /me/chats", "GET /me/chats/{id}", "GET /me/unread");
+
+function replacing<Each extends { id: string }>(changed: Each): (all: Each[]) => Each[] {
+  return (all) => all.map((each) => (each.id === changed.id ? changed : each));
+}
+
+/** Keeps the lists above current. */
+export function useLiveWorkspace(): void {
+  const { id } = useMe();
+  useTopic("user_rooms", id, {
+    onJoin: (_, rejoined) => (rejoined ? refresh() : refresh("GET /me/chats")),
+    room_added: refreshRooms,
+    room_removed: refreshRooms,
+  });
+  useTopic("user_unread", id, {
+    onJoin: () => refresh("GET /me/unread"),
+    unread_changed: (changed) =>
+      patch("GET /me/unread", (all) => [
+        ...all.filter((room) => room.chat_room_id !== changed.chat_room_id),
+        changed,
+      ]),
+  });
+  useTopic("user_agents", id, {
+    onJoin: refreshAgents,
+    agent_created: refreshAgents,
+    agent_deleted: refreshAgents,
+    agent_updated: (changed) => patch("GET /me/agents", replacing(changed)),
+  });
+  useTopic("user_inbox", id, {
+    onJoin: () => refresh("GET /me/inbox"),
+    item_added: (added) =>
+      patch("GET /me/inbox", (items) => [added, ...items.filter((item) => item.id !== added.id)]),
+    item_updated: (changed) => patch("GET /me/inbox", replacing(changed)),
+    item_removed: removeFromInbox,
+  });
+  useTopic("user_contacts", id, {
+    onJoin: refreshContacts,
+    contact_request_received: refreshContacts,
+    contact_request_updated: refreshContacts,
+    contact_added: refreshContacts,
+    contact_removed: refreshContacts,
+  });
+}
