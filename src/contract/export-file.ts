@@ -8,6 +8,18 @@ const IMPORTED_NAME_CHARACTERS = 500;
 const Name = boundedText(IMPORTED_NAME_CHARACTERS);
 const tooLarge = (bytes: number): string => `is larger than the limit of ${bytes} bytes`;
 
+/** Databases and scripts also write a space for the `T`, and an offset with no colon. */
+const Time = z
+  .string()
+  .overwrite((time) => time.replace(" ", "T").replace(/([+-]\d\d)(\d\d)$/, "$1:$2"))
+  .pipe(
+    z.iso.datetime({
+      offset: true,
+      local: true,
+      error: "must be an ISO 8601 time, such as 2026-10-05T15:01:00.250Z",
+    }),
+  );
+
 export const ExportedMentions = z
   .array(
     z.object({
@@ -24,11 +36,7 @@ export const ExportedMentions = z
 /** One entry of `messages` in Band's export format. */
 export const ExportedRow = z.object({
   id: IdInput,
-  insertedAt: z.iso.datetime({
-    offset: true,
-    local: true,
-    error: "must be an ISO 8601 time, such as 2026-10-05T15:01:00.250Z",
-  }),
+  insertedAt: Time,
   messageType: Name.min(1, "can't be blank"),
   content: z
     .string()

@@ -22,6 +22,7 @@ test("a file gives the same room however it was saved, and however it arrives", 
     json.replace(/[\u0080-\uffff]/g, escaped),
     JSON.stringify({ messages: file.messages, more: { messages: [1] }, room: file.room }),
     json.replaceAll(/T09(:[\d:.]+)Z/g, "T11$1+02:00"),
+    json.replaceAll(/T09(:[\d:.]+)Z/g, " 04$1-0500"),
     byteByByte(),
   ];
 
