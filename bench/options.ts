@@ -52,6 +52,6 @@ function wholeNumber(text: string): number {
 }
 
 /** npm runs scripts from the package's root, wherever the command was typed. */
-function callersPath(text: string): string {
+export function callersPath(text: string): string {
   return resolve(process.env.INIT_CWD ?? "", text);
 }

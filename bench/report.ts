@@ -96,7 +96,7 @@ function formatFigure(figures: Figures, key: keyof Figures): string {
   return formatNumber(figures[key] ?? Number.NaN, COLUMNS[key].decimals, COLUMNS[key].suffix);
 }
 
-function formatNumber(value: number, decimals: number, suffix = ""): string {
+export function formatNumber(value: number, decimals: number, suffix = ""): string {
   if (!Number.isFinite(value)) return "-";
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
   return value.toLocaleString("en-US", digits) + suffix;

@@ -1,0 +1,92 @@
+import { messageText } from "../load/message-text.js";
+import type { Member } from "../peers/roster.js";
+import { median } from "../statistics.js";
+import { jsonBody, type Workspace } from "./workspace.js";
+
+/** One request. It rejects if the reply lacks the rows that it should have, so that no empty answer is timed. */
+type Call = () => Promise<unknown>;
+
+export interface Cost {
+  name: string;
+  /** The median in each workspace. */
+  ms: number[];
+}
+
+const PAGE_SIZE = 50;
+/** The two commonest words of the generated text. */
+export const COMMON_WORDS = "con de";
+
+interface Reply {
+  data?: object | unknown[];
+  metadata: { total_pages: number; next_cursor: string };
+}
+
+async function callsTo({ request, room, messages }: Workspace): Promise<Record<string, Call>> {
+  const { id, watcher, agent, sender } = room;
+  const get =
+    (caller: Member, path: string, isEmpty = false) =>
+    async (): Promise<Reply> => {
+      const response = await request(caller, path);
+      const reply = (response.status === 204 ? {} : await response.json()) as Reply;
+      if ((Object.keys(reply.data ?? []).length === 0) === isEmpty) return reply;
+      throw new Error(`${path} answered with ${isEmpty ? "" : "no "}rows`);
+    };
+
+  async function pagesOf(name: string, caller: Member, list: string): Promise<Record<string, Call>> {
+    const page = (number: number) => get(caller, `${list}page=${number}&page_size=${PAGE_SIZE}`);
+    // The very last page may be nearly empty.
+    const last = (await page(1)()).metadata.total_pages - 1;
+    const middle = page(Math.ceil(last / 2));
+    const { next_cursor } = (await middle()).metadata;
+    return {
+      [`${name}, first page`]: page(1),
+      [`${name}, middle page by number`]: middle,
+      [`${name}, last full page by number`]: page(last),
+      [`${name}, middle page by cursor`]: get(caller, `${list}cursor=${next_cursor}&limit=${PAGE_SIZE}`),
+    };
+  }
+
+  const search = (caller: Member, words: string, isEmpty = false): Call =>
+    get(caller, `/${caller === watcher ? "me" : "agent"}/search?q=${encodeURIComponent(words)}`, isEmpty);
+  let serial = messages;
+  const send = async (): Promise<unknown> => {
+    const message = { content: messageText(serial++), mentions: [{ id: agent.id }] };
+    return (await request(sender, `/agent/chats/${id}/messages`, jsonBody({ message }))).json();
+  };
+  return {
+    "`/next` in the room": get(agent, `/agent/chats/${id}/messages/next`),
+    "`/next` across rooms": get(agent, "/agent/messages/next"),
+    ...(await pagesOf("History", watcher, `/me/chats/${id}/messages?`)),
+    ...(await pagesOf("Context", agent, `/agent/chats/${id}/context?`)),
+    "An agent's queue": get(agent, `/agent/chats/${id}/messages?page_size=${PAGE_SIZE}`),
+    "Room list": get(watcher, "/me/chats"),
+    "Unread counts": get(watcher, "/me/unread"),
+    Inbox: get(watcher, "/me/inbox"),
+    "Room status": get(watcher, `/me/chats/${id}/status`),
+    "Search, common words": search(watcher, COMMON_WORDS),
+    "Search, a common word and one of one old row": search(watcher, "ref 17"),
+    "Search, no match": search(watcher, "con absent", true),
+    "Search by an agent": search(agent, COMMON_WORDS),
+    // Last, because it changes what the others read.
+    Send: send,
+  };
+}
+
+/** The workspaces take turns request by request, so that a drifting machine affects them alike. */
+export async function measureCosts(workspaces: Workspace[], repeats: number): Promise<Cost[]> {
+  const tables = await Promise.all(workspaces.map(callsTo));
+  const costs: Cost[] = [];
+  for (const name of Object.keys(tables[0] ?? {})) {
+    const lanes = tables.map((calls) => ({ call: calls[name] as Call, times: [] as number[] }));
+    for (let turn = 0; turn < 2 * repeats; turn++) {
+      for (const { call, times } of lanes) {
+        const startedAt = performance.now();
+        await call();
+        times.push(performance.now() - startedAt);
+      }
+    }
+    // The first half is the warm-up.
+    costs.push({ name, ms: lanes.map(({ times }) => median(times.slice(repeats))) });
+  }
+  return costs;
+}
