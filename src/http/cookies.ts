@@ -9,18 +9,24 @@ type Purpose = "session" | "device";
 const publicUrlOf = perApp((app) => new URL(app.settings.publicUrl));
 const isSecure = (app: App): boolean => publicUrlOf(app).protocol === "https:";
 
+/** By default the public URL has the node's own port, which differs among the nodes behind one proxy. */
+function browsersPort(app: App, { socket, headers }: IncomingMessage): string {
+  const { port } = publicUrlOf(app);
+  return port === String(socket.localPort) ? (/:(\d+)$/.exec(headers.host ?? "")?.[1] ?? "") : port;
+}
+
 /**
  * Browsers share cookies among a host's ports, so the name keeps two servers on one machine apart.
  * `__Host-` stops a sibling subdomain from planting one.
  */
-function cookieName(app: App, purpose: Purpose): string {
-  const { port } = publicUrlOf(app);
+function cookieName(app: App, request: IncomingMessage, purpose: Purpose): string {
+  const port = browsersPort(app, request);
   return `${isSecure(app) ? "__Host-" : ""}bandstand_${purpose}${port && `_${port}`}`;
 }
 
 export function readCookie(app: App, request: IncomingMessage, purpose: Purpose): string | undefined {
   const { cookie } = request.headers;
-  return (cookie && parseCookie(cookie)[cookieName(app, purpose)]) || undefined;
+  return (cookie && parseCookie(cookie)[cookieName(app, request, purpose)]) || undefined;
 }
 
 /** A `Set-Cookie` value. A lifetime of 0 removes the cookie. */
@@ -29,7 +35,7 @@ export function cookieHeader(
   request: IncomingMessage,
   { purpose, value, lifetimeMs }: { purpose: Purpose; value: string; lifetimeMs: number },
 ): string {
-  return stringifySetCookie(cookieName(app, purpose), value, {
+  return stringifySetCookie(cookieName(app, request, purpose), value, {
     httpOnly: true,
     sameSite: "strict",
     // The origin reveals a proxy's TLS that no setting mentions.
