@@ -1,3 +1,4 @@
+import { StoreUnavailableError } from "../store/engine.js";
 import type { App } from "./app.js";
 import type { Cancel } from "./clock.js";
 
@@ -12,6 +13,12 @@ export interface Job {
   run(app: App, stopping: AbortSignal): Promise<void>;
 }
 
+function report({ log }: App, { name }: Job, err: unknown): void {
+  if (err instanceof StoreUnavailableError)
+    log.warn({ cause: err.message, job: name }, "A timed job must wait");
+  else log.error({ err, job: name }, "A timed job failed");
+}
+
 /** Returns a function that stops the jobs and waits for those under way. */
 export function startJobs(app: App, jobs: readonly Job[]): () => Promise<void> {
   const stopping = new AbortController();
@@ -23,7 +30,7 @@ export function startJobs(app: App, jobs: readonly Job[]): () => Promise<void> {
     const cancel = app.clock.after(job.everyMs, () => {
       const run = job
         .run(app, stopping.signal)
-        .catch((err) => app.log.error({ err, job: job.name }, "A timed job failed"))
+        .catch((err) => report(app, job, err))
         .then(() => schedule(job));
       running.set(job, run);
       return run;

@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { type App, perApp } from "../core/app.js";
 import { SECOND } from "../core/clock.js";
-import { readBacklog } from "../core/cluster/workload.js";
+import { countInboxItems, readBacklog } from "../core/cluster/workload.js";
 import { gatewayOf } from "../realtime/gateway.js";
 import { StoreUnavailableError } from "../store/engine.js";
 
@@ -24,6 +24,7 @@ class Metrics {
   readonly #waiting = this.#gauge("writes_waiting", "Writes queued for this node's next commits");
   readonly #backlog = this.#gauge("backlog_mentions", "Unfinished mentions in the workspace");
   readonly #backlogAge = this.#gauge("backlog_oldest_seconds", "Age of the oldest unfinished mention");
+  readonly #inbox = this.#gauge("inbox_items", "Stalls and other things that need a person", ["kind"]);
 
   constructor(app: App) {
     this.#app = app;
@@ -70,6 +71,7 @@ class Metrics {
       if (!(error instanceof StoreUnavailableError)) throw error;
       // The node's own figures matter most during an outage. The workspace's are unknown, not zero.
       for (const gauge of [this.#backlog, this.#backlogAge]) gauge.remove({});
+      this.#inbox.reset();
       this.#ready.set(0);
     }
     return this.#registry.metrics();
@@ -80,6 +82,8 @@ class Metrics {
     const { mentions, oldestSeconds } = await readBacklog(this.#app);
     this.#backlog.set(mentions);
     this.#backlogAge.set(oldestSeconds);
+    for (const [kind, count] of Object.entries(await countInboxItems(this.#app)))
+      this.#inbox.set({ kind }, count);
   }
 
   #gauge(name: string, help: string, labelNames: string[] = []): Gauge {

@@ -76,3 +76,17 @@ test("metrics count requests, commits, deliveries, sockets and the backlog, and 
     expect(after[name] - before[name]).toBeGreaterThanOrEqual(2);
   }
 });
+
+test("a stall is counted for as long as it lasts", async () => {
+  const { workspace, clock, alice, bot, room } = await roomWithAgent({ metricsToken });
+  const stalls = async () => samples(await scrape(workspace))['bandstand_inbox_items{kind="stalled"}'];
+  const id = await alice.say(room, "anyone there?", bot);
+  expect(await stalls()).toBe(0);
+
+  await clock.advance(121_000);
+  expect(await stalls()).toBe(1);
+
+  await bot.mark(room, id, "processing", "processed");
+  await clock.advance(5000);
+  expect(await stalls()).toBe(0);
+});

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { InboxKind } from "../../contract/inbox.js";
 import type { App } from "../app.js";
 import { SECOND } from "../clock.js";
 
@@ -16,4 +17,15 @@ export async function readBacklog(app: App): Promise<Backlog> {
     .executeTakeFirstOrThrow();
   const ageMs = oldest === null ? 0 : app.clock.now() - oldest / 1000;
   return { mentions, oldestSeconds: Math.max(0, ageMs / SECOND) };
+}
+
+/** How many things need a person now, such as stalls, by kind. */
+export async function countInboxItems({ reader }: App): Promise<Record<InboxKind, number>> {
+  const rows = await reader.db
+    .selectFrom("inbox_items")
+    .select(["kind", sql<number>`count(*)`.as("count")])
+    .groupBy("kind")
+    .execute();
+  const counts = InboxKind.options.map((kind) => [kind, rows.find((row) => row.kind === kind)?.count ?? 0]);
+  return Object.fromEntries(counts);
 }
