@@ -17,8 +17,8 @@ const versionTable = {
   postgres: sql`select 1 from pg_tables where schemaname = current_schema() and tablename = 'store_version'`,
 };
 
-/** 0 for an empty store. */
-async function storedVersion({ db, dialect }: Session): Promise<number> {
+/** 0 for an empty store. Refuses one that is too new. */
+export async function storedVersion({ db, dialect }: Session): Promise<number> {
   if ((await versionTable[dialect.name].execute(db)).rows.length === 0) return 0;
   const { rows } = await sql<{ version: number }>`select max(version) as version from store_version`.execute(
     db,

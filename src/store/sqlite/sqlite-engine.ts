@@ -8,6 +8,7 @@ import {
   StoreUnavailableError,
   type Writer,
 } from "../engine.js";
+import { storedVersion } from "../migrate.js";
 import { lockFolder } from "./folder-lock.js";
 import { createPrivately } from "./private-file.js";
 import { RelayReader, relayToServer } from "./relay.js";
@@ -19,14 +20,23 @@ function isStoreFailure(error: unknown): boolean {
   );
 }
 
-function openForWriting(path: string): Database.Database {
-  const writing = new Database(createPrivately(path));
+/** Only reads. A writing connection would change the journal of a store that must be left as it is. */
+async function inspect(path: string): Promise<void> {
+  const reading = new Database(path, { readonly: true });
   try {
-    writing.pragma("journal_mode = WAL");
+    await storedVersion(new SqliteSession(reading));
   } catch (error) {
-    writing.close();
-    throw new Error(`Could not open ${path}: ${(error as Error).message}`);
+    throw error instanceof Database.SqliteError
+      ? new Error(`Could not open ${path}: ${error.message}`)
+      : error;
+  } finally {
+    reading.close();
   }
+}
+
+function openForWriting(path: string): Database.Database {
+  const writing = new Database(path);
+  writing.pragma("journal_mode = WAL");
   // In WAL mode, anything less can lose the last commits when the power fails.
   writing.pragma("synchronous = FULL");
   writing.pragma("wal_autocheckpoint = 8000");
@@ -35,10 +45,11 @@ function openForWriting(path: string): Database.Database {
   return writing;
 }
 
-export function openSqlite(path: string, onEvents: EventListener, node?: NodeOptions): Engine {
+export async function openSqlite(path: string, onEvents: EventListener, node?: NodeOptions): Promise<Engine> {
   const unlock = node && lockFolder(dirname(path));
   let writing: Database.Database;
   try {
+    await inspect(createPrivately(path));
     writing = openForWriting(path);
   } catch (error) {
     unlock?.();
