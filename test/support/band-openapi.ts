@@ -23,7 +23,7 @@ ajv.addSchema({ $id: "band", $defs: Object.fromEntries(schemas) });
 export const bandOperations = Object.entries(document.paths).flatMap(([path, item]) =>
   Object.entries(item)
     .filter(([, operation]) => operation.responses)
-    .map(([method, { responses }]) => ({ method: method.toUpperCase(), path, responses })),
+    .map(([method, operation]) => ({ ...operation, method: method.toUpperCase(), path })),
 );
 
 /** Those that have succeeded in this test file. */
@@ -35,12 +35,20 @@ export function checkAgainstBand(method, path, status, body) {
   const operation = findOperation(method, path);
   if (!operation) return;
   if (status < 300) exercised.add(operation);
-  const schema = operation.responses[status]?.content?.["application/json"]?.schema;
+  checkBody(operation.responses[status], body, `${method} ${path} ${status}`);
+}
+
+/** `described` is one of an operation's responses, or its `requestBody`. */
+export function checkBody(described, body, what) {
+  const schema = described?.content?.["application/json"]?.schema;
   if (!schema || body === undefined) return;
   const validate = ajv.compile(schema);
   if (!validate(body)) {
     throw new Error(
-      `${method} ${path} ${status} breaks Band's schema: ${ajv.errorsText(validate.errors)}\n${JSON.stringify(body)}`,
+      `${what} breaks Band's schema: ${ajv.errorsText(validate.errors)}\n${JSON.stringify(body)}`,
     );
   }
 }
+
+/** A schema itself, where Band's file refers to it. */
+export const resolve = (schema) => (schema.$ref ? ajv.getSchema(schema.$ref).schema : schema);
