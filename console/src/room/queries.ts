@@ -1,0 +1,31 @@
+import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
+import type { HistoryRow, Peer } from "bandstand/client";
+import type { InboxItem } from "#contract/inbox";
+import type { RoomSettings } from "#contract/room-settings";
+import type { RoomSupervision } from "#contract/status";
+import { useAll, usePages, useRoute } from "../data/queries";
+
+export const useSupervision = (id: string): UseQueryResult<RoomSupervision> =>
+  useRoute("GET /me/chats/{id}/status", { params: { id } });
+
+export const useSettings = (id: string): UseQueryResult<RoomSettings> =>
+  useRoute("GET /me/chats/{id}/settings", { params: { id } });
+
+export const usePins = (chat_id: string): UseQueryResult<HistoryRow[]> =>
+  useRoute("GET /me/chats/{chat_id}/pins", { params: { chat_id } });
+
+export const useRow = (chat_id: string, id: string): UseQueryResult<HistoryRow> =>
+  useRoute("GET /me/chats/{chat_id}/messages/{id}", { params: { chat_id, id } });
+
+export const useRoomInbox = (chat_room_id: string): UseQueryResult<InboxItem[]> =>
+  useRoute("GET /me/inbox", { query: { chat_room_id } });
+
+export const useAddablePeers = (not_in_chat: string): UseQueryResult<Peer[]> =>
+  useAll("GET /me/peers", { query: { not_in_chat, page_size: 100 } });
+
+export function useAgentContext(chat_id: string, id: string): UseInfiniteQueryResult<HistoryRow[]> {
+  return usePages("GET /me/chats/{chat_id}/participants/{id}/context", {
+    params: { chat_id, id },
+    query: { sort_order: "desc", limit: 50 },
+  });
+}
