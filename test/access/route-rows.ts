@@ -138,6 +138,11 @@ const table = [
   ["POST /me/chats/{chat_id}/participants/{id}/unblock", roomOwners, make.seatedPerson],
   ["GET /me/chats/{chat_id}/participants/{id}/context", participants, make.memberAgent],
   ["DELETE /me/chats/{chat_id}/participants/{id}/queue", participants, make.memberAgent],
+  [
+    "GET /me/chats/{chat_id}/participants/{id}/silences",
+    participants,
+    (cast) => ({ ...make.memberAgent(cast), query: { from: "2025-01-01T00:00:00Z" } }),
+  ],
 
   ["POST */chats/{chat_id}/messages", participants, text],
   ["POST */chats/{chat_id}/notes", participants, text],

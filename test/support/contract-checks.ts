@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { channels } from "../../src/contract/channels/index.js";
 import { ErrorBody } from "../../src/contract/envelopes.js";
+import { NoPayload, replyPayload } from "../../src/contract/replies.js";
 import { addressOf } from "../../src/contract/route.js";
 import { routes } from "../../src/contract/routes/index.js";
 import { checkAgainstBand } from "./band-openapi.js";
@@ -29,10 +30,13 @@ export function checkResponse(method, path, status, body) {
   checkAgainstBand(method, path, status, body);
 }
 
+const plainReply = replyPayload();
+
 /** `audience` is `users` or `agents`. */
 export function checkFrame([, , topic, event, payload], audience) {
-  if (event === "phx_reply" || event === "phx_close") return;
-  const schema = channels[topic.split(":")[0]]?.events[event]?.[audience];
+  const channel = channels[topic.split(":")[0]];
+  const phx_reply = channel?.joinResponse ? replyPayload(channel.joinResponse) : plainReply;
+  const schema = { phx_reply, phx_close: NoPayload }[event] ?? channel?.events[event]?.[audience];
   expect(schema, `${event} on ${topic} is not for ${audience}`).toBeDefined();
   expectExactly(schema, payload, `${event} on ${topic}`);
 }

@@ -2,6 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { ManualClock, startTestServer } from "../../src/testing/index.js";
 import { Actor } from "./actor.js";
 import { request } from "./http.js";
+import { frameFaults } from "./sent-frames.js";
 import { temporaryStorage } from "./storage.js";
 
 /** Each node has a rate limit of its own, so a test of the limit gets one node. */
@@ -9,7 +10,7 @@ const usualNodeCount = (settings) => (process.env.TEST_STORE === "cluster" && !s
 
 /**
  * A real server on the store under test, with a clock that only `clock.advance` moves.
- * It stops when the test ends, and fails the test if it logged an error.
+ * It stops when the test ends, and fails the test if it logged an error or sent a frame that breaks the contract.
  *
  * In the `cluster` project it is two nodes, and actors' requests and sockets go to each in turn.
  * Pass `nodes: 1` for a rule that holds for each node apart.
@@ -49,6 +50,7 @@ export async function startWorkspace({ nodes: nodeCount = undefined, ...settings
   onTestFinished(async () => {
     await stop();
     expect(logs.filter(({ level }) => level === "error")).toEqual([]);
+    expect(frameFaults.splice(0).slice(0, 1)).toEqual([]);
   });
   await start();
   const advance = clock.advance?.bind(clock);

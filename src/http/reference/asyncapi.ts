@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { SOCKET_PATH } from "../../contract/channel.js";
+import { NoPayload, replyPayload } from "../../contract/replies.js";
 import { release } from "../../core/release.js";
 import { Ref } from "../../realtime/frames.js";
 import { Schemas } from "./schemas.js";
 import { SOCKET_INTRODUCTION, type Topic, topics } from "./topics.js";
-
-const Empty = z.object({});
 
 const credentials = {
   keyInQuery: { type: "httpApiKey", in: "query", name: "api_key" },
@@ -32,20 +31,17 @@ interface Channel {
   messages: Record<string, { event: string; summary: string; payload: z.ZodType }>;
 }
 
-const reply = (response: z.ZodType = Empty): Channel["messages"][string] => ({
+const reply = (joinResponse?: z.ZodType): Channel["messages"][string] => ({
   event: "phx_reply",
   summary: "Answers the frame with the same ref",
-  payload: z.union([
-    z.object({ status: z.literal("ok"), response }),
-    z.object({ status: z.literal("error"), response: z.object({ reason: z.string() }) }),
-  ]),
+  payload: replyPayload(joinResponse),
 });
 
 const heartbeats: Channel = {
   address: "phoenix",
   summary: "Keeps the socket open",
   messages: {
-    heartbeat: { event: "heartbeat", summary: "Send one every 30 seconds", payload: Empty },
+    heartbeat: { event: "heartbeat", summary: "Send one every 30 seconds", payload: NoPayload },
     phx_reply: reply(),
   },
 };
@@ -57,10 +53,10 @@ function channelOf({ address, summary, parameter, whoMayJoin, joinResponse, push
     description: whoMayJoin,
     parameters: { [parameter]: { description: "A UUID, in lower case." } },
     messages: {
-      phx_join: { event: "phx_join", summary: "Subscribe", payload: Empty },
-      phx_leave: { event: "phx_leave", summary: "Unsubscribe", payload: Empty },
-      phx_reply: reply(joinResponse?.or(Empty)),
-      phx_close: { event: "phx_close", summary: "Follows a leave or a second join", payload: Empty },
+      phx_join: { event: "phx_join", summary: "Subscribe", payload: NoPayload },
+      phx_leave: { event: "phx_leave", summary: "Unsubscribe", payload: NoPayload },
+      phx_reply: reply(joinResponse),
+      phx_close: { event: "phx_close", summary: "Follows a leave or a second join", payload: NoPayload },
       ...Object.fromEntries(pushes.map((push) => [`${push.event}_to_${push.audience}`, push])),
     },
   };
