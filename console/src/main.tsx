@@ -16,7 +16,7 @@ import { Toasts } from "./ui/toast";
 
 function Console(): ReactElement {
   const session = useSession();
-  if (session.phase === "signed-in") return <Shell key={session.me.id} />;
+  if (session.phase === "signed-in") return <Shell key={session.serial} />;
   if (session.phase === "signed-out") return <SignIn problem={session.problem} />;
   return (
     <main className="splash">

@@ -1,4 +1,5 @@
 import {
+  keepPreviousData,
   type Query,
   QueryClient,
   type UseInfiniteQueryResult,
@@ -68,6 +69,7 @@ export function usePages<Key extends ListKey & ReadKey>(
     queryFn: ({ pageParam }) => read<Page<Item<Key>>>(key, { ...input, query: { ...query, ...pageParam } }),
     initialPageParam: {} as object,
     getNextPageParam: queryAfter,
+    placeholderData: keepPreviousData,
     select: ({ pages }) => pages.flatMap(({ data }) => data),
   });
 }

@@ -1,11 +1,4 @@
-import {
-  type ChannelName,
-  type Listeners,
-  type Profile,
-  type Socket,
-  type SocketState,
-  UnauthorizedError,
-} from "bandstand/client";
+import type { ChannelName, Listeners, Profile, Socket, SocketState } from "bandstand/client";
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
 import { setServerTime } from "../ui/time";
@@ -16,48 +9,40 @@ export type Session =
   | { phase: "starting" }
   | { phase: "unreachable"; error: unknown }
   | { phase: "signed-out"; problem?: unknown }
-  | { phase: "signed-in"; me: Profile; socket: Socket; connection: SocketState };
+  | { phase: "signed-in"; me: Profile; socket: Socket; connection: SocketState; serial: number };
 
 type SignedIn = Extract<Session, { phase: "signed-in" }>;
 
 export const useSession = create<Session>(() => ({ phase: "starting" }));
 
-function moveTo(session: Session): void {
+let sessionCount = 0;
+
+export function moveTo(session: Session): void {
   const before = useSession.getState();
   useSession.setState(session, true);
   if (before.phase === "signed-in") void before.socket.close();
   queryClient.clear();
 }
 
-function syncClock(): void {
-  // Until this succeeds, the device's own clock serves.
-  client.request("GET /health").then(
-    ({ timestamp }) => setServerTime(timestamp),
-    () => {},
-  );
+async function catchUp({ id }: Profile): Promise<void> {
+  setServerTime((await client.request("GET /health")).timestamp);
+  const { data: me } = await client.request("GET /me/profile");
+  // Another tab may have signed in as someone else, and all tabs share the cookie.
+  if (me.id === id) setMe(me);
+  else beginSession(me);
 }
 
 export function beginSession(me: Profile): void {
   const socket = client.connect();
-  moveTo({ phase: "signed-in", me, socket, connection: socket.state });
+  moveTo({ phase: "signed-in", me, socket, connection: socket.state, serial: ++sessionCount });
   socket.onState((connection) => {
-    if (connection === "open") syncClock();
+    // If the server is gone again, the next connection tries again.
+    if (connection === "open") catchUp(me).catch(() => {});
     if (connection !== "closed") useSession.setState({ connection });
   });
   void socket.closed.then((reason) => {
     if (reason) moveTo({ phase: "signed-out", problem: new Error("Your session has ended. Sign in again.") });
   });
-}
-
-/** Resumes the cookie's session, if there is one. */
-export async function resumeSession(problem?: unknown): Promise<void> {
-  try {
-    beginSession((await client.request("GET /me/profile")).data);
-  } catch (error) {
-    moveTo(
-      error instanceof UnauthorizedError ? { phase: "signed-out", problem } : { phase: "unreachable", error },
-    );
-  }
 }
 
 export async function signOut(): Promise<void> {

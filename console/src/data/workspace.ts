@@ -3,11 +3,15 @@ import type { OwnedAgent, Peer, RoomDetails } from "bandstand/client";
 import type { ContactRequest } from "#contract/contacts";
 import type { InboxItem } from "#contract/inbox";
 import type { Unread } from "#contract/unread";
-import { patch, refresh, useAll, useRoute } from "./queries";
+import { patch, queryClient, refresh, useAll, useRoute } from "./queries";
 import { useMe, useTopic } from "./session";
 
 const WHOLE = { query: { limit: 100 } };
 export const LONG_PAGES = { query: { page_size: 100 } };
+
+// Events keep these current, so showing one again needs no request.
+for (const key of ["GET /me/chats", "GET /me/unread", "GET /me/agents", "GET /me/inbox"])
+  queryClient.setQueryDefaults([key], { staleTime: Number.POSITIVE_INFINITY });
 
 export const useRooms = (): UseQueryResult<RoomDetails[]> => useAll("GET /me/chats", WHOLE);
 export const useUnread = (): UseQueryResult<Unread[]> => useRoute("GET /me/unread");

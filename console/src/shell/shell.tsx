@@ -1,28 +1,71 @@
-import { lazy, type ReactElement, Suspense } from "react";
-import { Route, Switch } from "wouter";
+import { CircleAlert } from "lucide-react";
+import { type ReactElement, Suspense, useEffect, useRef } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { useLocation } from "wouter";
+import { useConnection } from "../data/session";
 import { useLiveWorkspace } from "../data/workspace";
-import { RoomList } from "../rooms/room-list";
-import { DialogHost } from "../ui/dialog";
-import { Skeleton } from "../ui/states";
+import { useInboxNotifications } from "../inbox/notifications";
+import { Button, Spinner } from "../ui/button";
+import { closeDialog, DialogHost } from "../ui/dialog";
+import { Empty, Skeleton } from "../ui/states";
+import { setDrawer, useDrawer } from "./drawer";
+import { Page } from "./page";
+import { usePaletteShortcut } from "./palette";
+import { Routes } from "./routes";
+import { Sidebar } from "./sidebar";
 import "./shell.css";
 
-const RoomPage = lazy(async () => ({ default: (await import("../room/room-page")).RoomPage }));
+function OfflineBanner(): ReactElement {
+  return (
+    <div role="status">
+      {useConnection() === "reconnecting" && (
+        <p className="offline row">
+          <Spinner />
+          Reconnecting. What you see may be out of date.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Crashed(): ReactElement {
+  return (
+    <Page title="Something went wrong">
+      <Empty
+        icon={CircleAlert}
+        tone="bad"
+        title="This screen could not be shown"
+        actions={<Button onClick={() => location.reload()}>Reload</Button>}
+      >
+        The server may be out of reach, or newer than this tab. Your drafts are kept.
+      </Empty>
+    </Page>
+  );
+}
 
 export function Shell(): ReactElement {
   useLiveWorkspace();
+  useInboxNotifications();
+  usePaletteShortcut();
+  // What a dialog shows must not outlast the session.
+  useEffect(() => closeDialog, []);
+  const [path] = useLocation();
+  const isCovered = useDrawer();
+  const main = useRef<HTMLElement>(null);
   return (
     <div className="shell">
-      <nav className="sidebar wide-only">
-        <RoomList />
-      </nav>
-      <main>
-        <Suspense fallback={<Skeleton />}>
-          <Switch>
-            <Route path="/rooms/:roomId/*?">
-              {({ roomId }) => <RoomPage key={roomId} roomId={roomId} />}
-            </Route>
-          </Switch>
-        </Suspense>
+      <Button className="skip wide-only" onClick={() => main.current?.focus()}>
+        Skip to the page
+      </Button>
+      <Sidebar />
+      {isCovered && <div className="scrim" aria-hidden onClick={() => setDrawer(false)} />}
+      <main ref={main} tabIndex={-1} inert={isCovered}>
+        <OfflineBanner />
+        <ErrorBoundary FallbackComponent={Crashed} resetKeys={[path]}>
+          <Suspense fallback={<Skeleton />}>
+            <Routes />
+          </Suspense>
+        </ErrorBoundary>
       </main>
       <DialogHost />
     </div>

@@ -113,7 +113,7 @@ export function Toggle({ label, hint, ...rest }: Labelled & ComponentProps<"inpu
 interface Controlled<Value> {
   label: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 export function SearchBox({

@@ -1,0 +1,75 @@
+import { readableText } from "bandstand/client";
+import type { KeyboardEvent, ReactElement } from "react";
+import TextareaAutosize from "react-textarea-autosize";
+import type { InboxItem } from "#contract/inbox";
+import { client } from "../data/client";
+import { useRoute } from "../data/queries";
+import { ActionButton } from "../room/action-button";
+import { Button } from "../ui/button";
+import { useForm } from "../ui/form";
+import { isComposing } from "../ui/keys";
+import { Problem } from "../ui/states";
+import { toast } from "../ui/toast";
+
+type Asked = Extract<InboxItem, { kind: "attention" }>;
+
+const MOST_CHOICES = 12;
+
+async function answer({ id, agent }: Asked, content: string): Promise<void> {
+  await client.request("POST /me/inbox/{id}/answer", { params: { id }, body: { message: { content } } });
+  toast(`Your answer is sent to ${agent.name}.`);
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+/** An item holds only the start of a question, and nobody should approve what they have read a part of. */
+function WholeQuestion({ item }: { item: Asked }): ReactElement {
+  const row = useRoute("GET /me/chats/{chat_id}/messages/{id}", {
+    params: { chat_id: item.chat_room_id, id: item.message_id },
+  }).data;
+  const offered = row?.metadata.choices;
+  const choices = Array.isArray(offered) ? offered.filter((choice) => typeof choice === "string") : [];
+  return (
+    <>
+      <blockquote className="quote">{row ? readableText(row) : item.excerpt}</blockquote>
+      {choices.length > 0 && (
+        <div className="row wrap offered">
+          {[...new Set(choices)].slice(0, MOST_CHOICES).map((choice) => (
+            <ActionButton key={choice} request={() => answer(item, choice)}>
+              {choice}
+            </ActionButton>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Question({ item, isSeated }: { item: Asked; isSeated: boolean }): ReactElement {
+  const form = useForm(({ text }) => answer(item, text("answer")));
+  const label = `Answer ${item.agent.name}`;
+  return (
+    <>
+      {isSeated ? <WholeQuestion item={item} /> : <blockquote className="quote">{item.excerpt}</blockquote>}
+      <form className="row answer" onSubmit={form.submit}>
+        <TextareaAutosize
+          className="input"
+          name="answer"
+          maxRows={10}
+          aria-label={label}
+          placeholder={label}
+          required
+          onKeyDown={submitOnEnter}
+        />
+        <Button type="submit" variant="primary" busy={form.busy}>
+          Answer
+        </Button>
+      </form>
+      <Problem error={form.error} />
+    </>
+  );
+}

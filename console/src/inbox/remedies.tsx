@@ -1,0 +1,100 @@
+import { Gauge, Play, RotateCw, SkipForward } from "lucide-react";
+import type { ReactElement } from "react";
+import { Link } from "wouter";
+import type { InboxItem, InboxKind } from "#contract/inbox";
+import { client } from "../data/client";
+import { ActionButton } from "../room/action-button";
+import { agentPath } from "../room/paths";
+import { Button } from "../ui/button";
+import { FormDialog, openDialog } from "../ui/dialog";
+import { type Fields, TextField } from "../ui/form";
+
+type ItemOf<Kind extends InboxKind> = Extract<InboxItem, { kind: Kind }>;
+
+function openBudget({ chat_room_id, unit, limit }: ItemOf<"budget">): void {
+  function save({ text }: Fields): Promise<unknown> {
+    const budget = text("budget") === "" ? null : Number(text("budget"));
+    const settings = unit === "tokens" ? { token_budget: budget } : { message_budget: budget };
+    return client.request("PATCH /me/chats/{id}/settings", {
+      params: { id: chat_room_id },
+      body: { settings },
+    });
+  }
+  openDialog(
+    <FormDialog title="Raise the budget" action="Save budget" onSubmit={save}>
+      <TextField
+        label={`Budget in ${unit}`}
+        name="budget"
+        type="number"
+        min={1}
+        defaultValue={limit * 2}
+        hint={`It is ${limit.toLocaleString("en")} now. Leave it empty for no budget.`}
+      />
+    </FormDialog>,
+  );
+}
+
+function DeliveryRemedies({ item }: { item: ItemOf<"failed" | "stalled"> }): ReactElement {
+  const params = { chat_id: item.chat_room_id, id: item.message_id, agent_id: item.agent.id };
+  const cause = item.kind === "stalled" ? item.cause : "failed";
+  return (
+    <div className="row wrap">
+      {(cause === "failed" || cause === "silent") && (
+        <ActionButton
+          icon={RotateCw}
+          request={() =>
+            client.request("POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/retry", { params })
+          }
+        >
+          Retry
+        </ActionButton>
+      )}
+      {cause !== "quiet" && (
+        <ActionButton
+          icon={SkipForward}
+          request={() =>
+            client.request("POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/skip", { params })
+          }
+        >
+          Skip
+        </ActionButton>
+      )}
+      <Link className="button small ghost" href={agentPath(item.chat_room_id, item.agent.id)}>
+        See why
+      </Link>
+    </div>
+  );
+}
+
+/** What can be done about an item. The server closes it once its cause has ended. */
+export function Remedies({
+  item,
+  isSeated,
+}: {
+  item: Exclude<InboxItem, { kind: "attention" }>;
+  isSeated: boolean;
+}): ReactElement {
+  if (isSeated && (item.kind === "failed" || item.kind === "stalled"))
+    return <DeliveryRemedies item={item} />;
+  const release = (): Promise<unknown> =>
+    client.request("POST /me/chats/{id}/release", { params: { id: item.chat_room_id } });
+  return (
+    <div className="row">
+      {item.kind === "loop" && (
+        <ActionButton icon={Play} request={release}>
+          Release
+        </ActionButton>
+      )}
+      {item.kind === "budget" && (
+        <Button small icon={Gauge} onClick={() => openBudget(item)}>
+          Raise budget
+        </Button>
+      )}
+      {"agent" in item && (
+        <Link className="button small" href={`/agents/${item.agent.id}`}>
+          See why
+        </Link>
+      )}
+    </div>
+  );
+}
