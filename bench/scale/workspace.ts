@@ -67,6 +67,6 @@ export async function startWorkspace(
   for (const { id, agent } of deployment.rooms)
     await request(agent, `/agent/chats/${id}/events`, jsonBody({ event }));
   const room = deployment.rooms[0] as Room;
-  await seedRoom(store, room, messages);
+  await deployment.whileStopped(() => seedRoom(store, room, messages));
   return { deployment, room, messages, store, request };
 }

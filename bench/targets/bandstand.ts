@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import type { Protocol } from "../load/subscription.js";
 import type { Member, Room } from "../peers/roster.js";
 import { freePort, HOST, PROJECT_ROOT, startServer } from "../system/server-process.js";
+import { Teardown } from "../system/teardown.js";
 import { createRooms } from "./bandstand-rooms.js";
 import type { Deployment, StartOptions, Target } from "./target.js";
 
@@ -15,12 +16,18 @@ export const bandstand: Target = {
   start: (options) => startBandstand(options, []),
 };
 
+interface Nodes extends Deployment {
+  ports: number[];
+  /** Stops the nodes, and starts them again on the same ports once the work is done. */
+  whileStopped(work: () => Promise<void>): Promise<void>;
+}
+
 /** With several nodes, sockets go to each in turn. */
 export async function startBandstand(
   options: StartOptions,
   databaseArgs: string[],
   nodeCount = 1,
-): Promise<Deployment & { ports: number[] }> {
+): Promise<Nodes> {
   const storageArgs = ["--data", join(options.folder, "data"), ...databaseArgs];
   const profileArgs = options.profileFolder ? ["--cpu-prof", "--cpu-prof-dir", options.profileFolder] : [];
   // The caller's own settings could change what is measured, or name a database that is in use.
@@ -28,18 +35,24 @@ export async function startBandstand(
     Object.entries(process.env).filter(([key]) => !key.startsWith("BANDSTAND_")),
   );
 
+  const servers = new Teardown();
+  options.teardown.add(() => servers.run());
+  const startNode = (port: number): Promise<number> =>
+    startServer(
+      { ...options, teardown: servers },
+      {
+        command: process.execPath,
+        args: [...profileArgs, CLI, "serve", "--port", String(port), ...storageArgs],
+        env: { ...env, BANDSTAND_RATE_LIMIT: "0" },
+        healthUrl: `http://${HOST}:${port}/health`,
+      },
+    );
   const ports: number[] = [];
   const serverPids: number[] = [];
   while (ports.length < nodeCount) {
     const port = await freePort();
-    const pid = await startServer(options, {
-      command: process.execPath,
-      args: [...profileArgs, CLI, "serve", "--port", String(port), ...storageArgs],
-      env: { ...env, BANDSTAND_RATE_LIMIT: "0" },
-      healthUrl: `http://${HOST}:${port}/health`,
-    });
+    serverPids.push(await startNode(port));
     ports.push(port);
-    serverPids.push(pid);
   }
   const [httpPort] = ports as [number];
   const watcher = await addPerson("watcher", storageArgs, env);
@@ -51,6 +64,11 @@ export async function startBandstand(
     serverPids,
     databasePids: [],
     protocol: (member, room) => phoenixProtocol(ports[sockets++ % nodeCount] as number, member, room),
+    async whileStopped(work) {
+      await servers.run();
+      await work();
+      for (const [index, port] of ports.entries()) serverPids[index] = await startNode(port);
+    },
   };
 }
 
