@@ -11,7 +11,7 @@ export function postgresBin() {
     ? readdirSync(DEBIAN_ROOT).map((v) => join(DEBIAN_ROOT, v, "bin"))
     : [];
   return [...(process.env.PATH ?? "").split(delimiter), ...debian.reverse()].find((folder) =>
-    ["initdb", "postgres"].every((program) => existsSync(join(folder, program))),
+    ["initdb", "postgres", "pg_dump"].every((program) => existsSync(join(folder, program))),
   );
 }
 
