@@ -19,8 +19,9 @@ export const limits = {
   long_poll_seconds: 300,
   page_size: 100,
   pins_per_room: 50,
-  /** Open questions, and failed messages, of one agent in one room. The inbox shows the newest. */
-  inbox_items_per_agent: 20,
+  /** Inbox items for one agent in one room. Past these, the inbox shows the newest. */
+  questions_per_agent: 200,
+  failures_per_agent: 20,
   /** Where the counts in an agent's status stop. */
   queue_count: 1000,
   tokens_per_report: 1_000_000_000,

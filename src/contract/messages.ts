@@ -180,7 +180,11 @@ export const SentMessage = z
     recipients: z.array(z.object({ id: Id, handle: z.string(), name: z.string() })),
     warnings: z
       .array(
-        z.object({ code: z.literal("participant_not_mentioned"), message: z.string(), handle: z.string() }),
+        z.object({
+          code: z.enum(["participant_not_mentioned", "wake_up_held"]),
+          message: z.string(),
+          handle: z.string(),
+        }),
       )
       .optional(),
   })

@@ -3,7 +3,7 @@ import { z } from "zod";
 const Seconds = z
   .number()
   .int()
-  .min(10)
+  .min(1)
   .max(30 * 86_400);
 const Budget = z.number().int().min(1).nullable();
 

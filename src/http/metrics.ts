@@ -3,6 +3,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import { type App, perApp } from "../core/app.js";
 import { SECOND } from "../core/clock.js";
 import { countInboxItems, readBacklog } from "../core/cluster/workload.js";
+import { countStalls } from "../core/supervision/census.js";
 import { gatewayOf } from "../realtime/gateway.js";
 import { StoreUnavailableError } from "../store/engine.js";
 
@@ -25,6 +26,7 @@ class Metrics {
   readonly #backlog = this.#gauge("backlog_mentions", "Unfinished mentions in the workspace");
   readonly #backlogAge = this.#gauge("backlog_oldest_seconds", "Age of the oldest unfinished mention");
   readonly #inbox = this.#gauge("inbox_items", "Stalls and other things that need a person", ["kind"]);
+  readonly #stalls = this.#gauge("stalls", "Open stalls in the workspace", ["cause"]);
 
   constructor(app: App) {
     this.#app = app;
@@ -71,7 +73,7 @@ class Metrics {
       if (!(error instanceof StoreUnavailableError)) throw error;
       // The node's own figures matter most during an outage. The workspace's are unknown, not zero.
       for (const gauge of [this.#backlog, this.#backlogAge]) gauge.remove({});
-      this.#inbox.reset();
+      for (const gauge of [this.#inbox, this.#stalls]) gauge.reset();
       this.#ready.set(0);
     }
     return this.#registry.metrics();
@@ -84,6 +86,7 @@ class Metrics {
     this.#backlogAge.set(oldestSeconds);
     for (const [kind, count] of Object.entries(await countInboxItems(this.#app)))
       this.#inbox.set({ kind }, count);
+    for (const [cause, count] of await countStalls(this.#app)) this.#stalls.set({ cause }, count);
   }
 
   #gauge(name: string, help: string, labelNames: string[] = []): Gauge {

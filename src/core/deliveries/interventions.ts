@@ -9,6 +9,7 @@ import { textMetadata } from "../messages/stored-message.js";
 import { requireMayPost, type Visit, writeInRoom } from "../rooms/room-writes.js";
 import { activeMember, type Member } from "../rooms/roster.js";
 import { requireSeat } from "../rooms/seat.js";
+import { followRetry } from "../supervision/handoff.js";
 import { skip } from "./delivery-state.js";
 import { findQueued, type Queued, requireQueued, saveDelivery } from "./marks.js";
 import { isUnfinished } from "./queue-listing.js";
@@ -80,6 +81,7 @@ export function retryDelivery(
       attachments: JSON.parse(row.attachments ?? "[]"),
       metadata: { resolves, retry_of: row.id, retried_by: caller.id },
     });
+    followRetry(room, row.id, copy.id);
     return sentView(copy.id, mentions);
   });
 }

@@ -4,6 +4,7 @@ import type { App, Tx } from "../app.js";
 import { SECOND } from "../clock.js";
 import { conflict, rateLimited } from "../errors.js";
 import { pushEvent } from "../events.js";
+import { reviewAfterPresence } from "../supervision/schedule.js";
 import { findActor } from "./actors.js";
 import { ownedAgentView } from "./agent-views.js";
 import { type Caller, writeAs } from "./caller.js";
@@ -31,6 +32,7 @@ export async function onlineAmong(session: Session, actors: readonly { id: strin
 async function announce(app: App, tx: Tx, id: string, connected: boolean): Promise<void> {
   const agent = await findActor(tx, id);
   if (!agent?.owner_id) return;
+  await reviewAfterPresence(tx, id, app.clock.now());
   const event = connected ? "agent_connected" : "agent_disconnected";
   for (const { room_id } of await tx.run(roomsOf, { id })) {
     tx.publish(

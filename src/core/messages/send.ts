@@ -42,15 +42,20 @@ export function sentView(
   id: string,
   mentions: readonly ResolvedMention[],
   unmentioned: Member[] = [],
+  held: Member[] = [],
 ): SentMessage {
   const recipients = mentions
     .filter(({ kind }) => kind === "mention")
     .map(({ member }) => ({ id: member.id, handle: member.handle, name: member.name }));
-  const warnings = unmentioned.map(({ handle }) => ({
-    code: "participant_not_mentioned" as const,
+  const warnings: SentMessage["warnings"] = unmentioned.map(({ handle }) => ({
+    code: "participant_not_mentioned",
     message: `The text names @${handle}, who is missing from mentions and was not notified.`,
     handle,
   }));
+  for (const { handle } of held) {
+    const message = `@${handle} was not woken: the room holds its wake-ups until a person steps in.`;
+    warnings.push({ code: "wake_up_held", message, handle });
+  }
   return { id, success: true, recipients, warnings: warnings.length > 0 ? warnings : undefined };
 }
 
@@ -74,7 +79,7 @@ export function sendMessage(
     const attachments = resolveAttachments(visit, fileIds);
     if (resolves) requireAttentionEvent(visit, resolves);
 
-    const row = appendWatchedText(ledger, room, member, {
+    const { id, held } = appendWatchedText(ledger, room, member, {
       content,
       mentions,
       attachments,
@@ -82,9 +87,10 @@ export function sendMessage(
     });
     titleFromText(ledger, room, content);
     return sentView(
-      row.id,
+      id,
       mentions,
-      unmentioned.filter(({ id }) => id !== member.id),
+      unmentioned.filter((named) => named.id !== member.id),
+      held,
     );
   });
 }

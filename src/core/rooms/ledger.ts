@@ -50,7 +50,7 @@ const roomTarget: SaveTarget<"rooms"> = {
     update: "title status seq roster_version settings guard last_message_at deleted_at updated_at".split(" "),
   },
 };
-export const deliveryTarget: SaveTarget<"deliveries"> = {
+const deliveryTarget: SaveTarget<"deliveries"> = {
   table: "deliveries",
   onConflict: {
     key: ["message_id", "agent_id"],

@@ -13,6 +13,9 @@ import type { Mention, Workload } from "./workload.js";
 /** Time enough for a replay after a join, and for the pong that confirms a push. */
 const PICK_UP = 10 * SECOND;
 
+/** Work elsewhere excuses this many silences, so that a mention which is passed over for good still shows. */
+const TURNS_AHEAD = 4;
+
 /** All that is known of one agent in one room. */
 export interface Situation {
   now: number;
@@ -87,10 +90,11 @@ async function beforeTurn(
     );
   }
   // An agent that takes one turn at a time may well poll, and so have no socket.
-  const isBusy = await isBusyElsewhere(session, situation);
-  if (connected) return stalling("silent", silent_after_seconds, isBusy ? "busy_elsewhere" : "queued");
-  if (isBusy)
-    return stalling("offline", Math.max(offline_after_seconds, silent_after_seconds), "busy_elsewhere");
+  if (await isBusyElsewhere(session, situation)) {
+    const patience = Math.max(offline_after_seconds, TURNS_AHEAD * silent_after_seconds);
+    return stalling(connected ? "silent" : "offline", patience, "busy_elsewhere");
+  }
+  if (connected) return stalling("silent", silent_after_seconds, "queued");
   return stalling("offline", offline_after_seconds, "offline");
 }
 

@@ -45,7 +45,7 @@ export async function examine(
   );
   const examined: Examined[] = [];
   for (const seat of seats) {
-    const workload = await readWorkload(session, { agentId: seat.actor_id, roomId: room.id });
+    const workload = await readWorkload(session, { agentId: seat.actor_id, roomId: room.id }, now);
     const situation = { now, room, seat, connected: online.has(seat.actor_id), workload, items };
     examined.push({ ...situation, ...(await diagnose(session, situation)) });
   }

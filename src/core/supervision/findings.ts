@@ -1,16 +1,18 @@
+import type { Session } from "../../store/engine.js";
+import { prepare } from "../../store/prepared-query.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
 import type { InboxItemRow } from "../../store/tables/supervision.js";
-import { MINUTE, SECOND } from "../clock.js";
+import { SECOND } from "../clock.js";
 import { attemptsOf } from "../deliveries/delivery-state.js";
-import type { Ledger, OpenRoom } from "../rooms/ledger.js";
+import type { OpenRoom } from "../rooms/ledger.js";
 import { settingsOf } from "../rooms/room-settings.js";
 import { activeMember } from "../rooms/roster.js";
 import { clip } from "../text.js";
 import type { Examined } from "./examine.js";
 import { guardOf } from "./guard-state.js";
 import type { Finding } from "./items.js";
+import { RETRY_EXPECTED_WITHIN } from "./workload.js";
 
-const RETRY_EXPECTED_WITHIN = 5 * MINUTE;
 const ERRORS_SHOWN = 5;
 const ERROR_CHARACTERS = 500;
 
@@ -51,21 +53,21 @@ export function concernsOf({ seat, stall, workload }: Examined): Concern[] {
   ];
 }
 
+const deliveriesOf = prepare<{ messageId: string }>()((db, { messageId }) =>
+  db.selectFrom("deliveries").selectAll().where("message_id", "=", messageId).orderBy("agent_id"),
+);
+
 /** A handoff that its agents are done with, and that nothing followed. */
 export async function quietConcern(
-  { tx, now }: Ledger,
+  session: Session,
+  now: number,
   room: OpenRoom,
   agents: readonly Examined[],
   items: readonly InboxItemRow[],
 ): Promise<Concern[]> {
   const messageId = guardOf(room.row).handoff;
   if (!messageId) return [];
-  const deliveries = await tx.db
-    .selectFrom("deliveries")
-    .selectAll()
-    .where("message_id", "=", messageId)
-    .orderBy("agent_id")
-    .execute();
+  const deliveries = await session.run(deliveriesOf, { messageId });
   const handed = deliveries.filter(({ withheld }) => withheld !== "skipped");
   if (!handed[0]) return [];
 

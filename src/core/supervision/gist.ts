@@ -1,16 +1,29 @@
-import { COUNTERS, COURTESIES, FRIENDLY_EMOJI, MARKING_TIME, PADDING, PHRASES } from "./small-talk.js";
+import { crc32 } from "node:zlib";
+import { FRIENDLY_EMOJI, PHRASES, WORDS } from "./small-talk.js";
 
-/** What is left of a message once its small talk, mentions, counters and timestamps are taken away. */
+/** How much a message says, once its small talk, mentions, counters and timestamps are taken away. */
 export interface Gist {
-  /** `filler` says nothing. `polite` is mostly small talk, with a few words that may or may not matter. */
-  kind: "filler" | "polite" | "substance";
+  /** `filler` says nothing. `thin` is mostly small talk, around a few words that may or may not matter. */
+  kind: "filler" | "thin" | "substance";
   /** The same for two messages that say the same. */
   hash: number;
+  /** Hashes of those few words. */
+  words: number[];
+  smallTalk: number;
+  /** It thanks, praises, acknowledges or says goodbye. */
+  isWarm: boolean;
+  /** It asks for something, or points something out. */
+  isPointed: boolean;
 }
 
-export const HASH_SEED = 0x811c9dc5 | 0;
+const LONGEST_SMALL_TALK = 1200;
+const MOST_WORDS_IN_THIN = 12;
+/** How far other words may run ahead of small talk before the rest need not be read. */
+const DECISIVE_LEAD = 4;
+
+const HASH_SEED = 0x811c9dc5 | 0;
 /** One step of FNV-1a. */
-export const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193);
+const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193);
 
 export function hashText(text: string, seed = HASH_SEED): number {
   let hash = seed;
@@ -18,27 +31,15 @@ export function hashText(text: string, seed = HASH_SEED): number {
   return hash;
 }
 
-const COURTESY = 1;
-const PADS = 2;
-const MARKS_TIME = 4;
-const COUNTS = 8;
-
 const wordsOf = (list: string): string[] => list.trim().split(/\s+/);
 /** Keeps a hash a small integer, which a Map finds without allocating. */
 const keyOf = (hash: number): number => hash >> 2;
 
-const lexicon = new Map<number, number>();
-for (const [list, trait] of [
-  [COURTESIES, COURTESY],
-  [PADDING, PADS],
-  [MARKING_TIME, MARKS_TIME | PADS],
-  [COUNTERS, COUNTS],
-] as const) {
+const lexicon = new Map<number, keyof typeof WORDS>();
+for (const [role, list] of Object.entries(WORDS) as [keyof typeof WORDS, string][]) {
   for (const word of wordsOf(list)) {
-    for (const spelling of [word, word.normalize("NFD").replace(/[\u0300-\u036f]/g, "")]) {
-      const key = keyOf(hashText(spelling));
-      lexicon.set(key, (lexicon.get(key) ?? 0) | trait);
-    }
+    const unaccented = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+    for (const spelling of [word, unaccented]) lexicon.set(keyOf(hashText(spelling)), role);
   }
 }
 
@@ -50,114 +51,107 @@ const phraseMeanings = new Map(
 const PHRASE = new RegExp([...phraseMeanings.keys()].sort((a, b) => b.length - a.length).join("|"), "g");
 const UNSPACED_SCRIPT = /[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]/;
 
-/** Mentions, timestamps, and a number alone in brackets. A bare time of day may be a proposal, so it stays. */
-const NOISE =
-  /@\[\[[0-9a-f-]{36}\]\]|(?:\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d)?|\d\d?:\d\d:\d\d)(?:[.,]\d{1,9})?(?:z|[+-]\d\d:?\d\d)?|[([]#?\d{1,13}(?:[:/]\d{1,4})?[)\]]/g;
+const MENTION = /@\[\[[0-9a-f-]{36}\]\]/g;
+/**
+ * What changes when nothing else does: a timestamp, a count of attempts, the length of a wait. A time
+ * without seconds may be a proposal, so it stays. Each branch starts at a digit and has a bounded length.
+ */
+const TICKING =
+  /\d(?:\d{3}-\d\d-\d\d[t ]\d\d|\d?):\d\d:\d\d(?:[.,]\d{1,9})?|\d(?<=(?:attempt|retry|reminder|heartbeat|poll) #?\d)\d{0,5}|\d\d{0,5}(?= ?(?:s|m|h|sec|min|second|minute|hour)s?\b)(?<=wait\D{0,80}\d{1,6})/g;
 
-const SKIP = 0;
+const BLANK = 0;
 const LETTER = 1;
-const DIGIT = 2;
-const MARK = 3;
+/** Of a script that does not space its words. Two of them count as a word. */
+const SYLLABLE = 2;
+const DIGIT = 3;
 const SYMBOL = 4;
+/** Sets something off, as a question, a quotation or emphasis. */
+const POINTER = 5;
+/** May draw a board. */
+const STROKE = 6;
 
 /** The class of each UTF-16 unit, filled in as units are first met. Half of a surrogate pair is a symbol. */
 const classes = new Int8Array(0x10000).fill(-1);
 
-function classify(unit: number): number {
-  const character = String.fromCharCode(unit);
-  if (/[\s!?,;:'"()[\]¡¿‘-”…。、！？，،।\u064b-\u0652]|\u200d|\ufe0f/.test(character)) return SKIP;
+function classify(character: string): number {
+  if (/[?？؟:：*"“「`]/.test(character)) return POINTER;
+  if (/[_|.+=<>/\\-]/.test(character)) return STROKE;
+  if (/[\u064b-\u0652]|\ufe0f/.test(character)) return BLANK;
   if (/\p{N}/u.test(character)) return DIGIT;
-  if (/[\p{L}\p{M}]/u.test(character)) return LETTER;
-  return unit > 0x7f && /[\p{S}\p{Cs}]/u.test(character) ? SYMBOL : MARK;
+  if (/[\p{L}\p{M}]/u.test(character)) return UNSPACED_SCRIPT.test(character) ? SYLLABLE : LETTER;
+  return /[\p{So}\p{Sm}\p{Cs}]/u.test(character) ? SYMBOL : BLANK;
 }
 
-function classOf(unit: number): number {
-  if (classes[unit] === -1) classes[unit] = classify(unit);
+function classAt(text: string, index: number): number {
+  if (index >= text.length) return BLANK;
+  const unit = text.charCodeAt(index);
+  if (classes[unit] === -1) classes[unit] = classify(text.charAt(index));
   return classes[unit] as number;
 }
 
-/** Adds up a message's words, one at a time. */
-class Tally {
-  #words = HASH_SEED;
-  #wordsAndNumbers = HASH_SEED;
-  #content = 0;
-  #numbers = 0;
-  #courtesies = 0;
-  #padding = 0;
-  #marksTime = false;
-  #inCounter = false;
-
-  word(hash: number): void {
-    const traits = lexicon.get(keyOf(hash)) ?? 0;
-    this.#inCounter = (traits & COUNTS) !== 0;
-    if (traits & MARKS_TIME) this.#marksTime = true;
-    if (traits & COURTESY) this.#courtesies++;
-    else if (traits & PADS) this.#padding++;
-    else this.content(hash);
-  }
-
-  number(hash: number): void {
-    if (this.#inCounter) return;
-    this.#numbers++;
-    this.#wordsAndNumbers = mix(this.#wordsAndNumbers, hash);
-  }
-
-  symbol(point: number): void {
-    const isSkinTone = point >= 0x1f3fb && point <= 0x1f3ff;
-    if (FRIENDLY_EMOJI.some(([from, to]) => point >= from && point <= to)) this.#courtesies++;
-    else if (!isSkinTone) this.content(point);
-  }
-
-  content(hash: number): void {
-    this.#content++;
-    this.mark(hash);
-  }
-
-  /** Punctuation that stands by itself may draw a board, so it tells messages apart, but says nothing alone. */
-  mark(hash: number): void {
-    this.#words = mix(this.#words, hash);
-    this.#wordsAndNumbers = mix(this.#wordsAndNumbers, hash);
-  }
-
-  gist(): Gist {
-    const numbersIdle = this.#marksTime || (this.#content === 0 && this.#courtesies > 0);
-    const said = this.#content + (numbersIdle ? 0 : this.#numbers);
-    const isPolite = this.#courtesies > 0 && said * 2 <= this.#courtesies + this.#padding;
-    return {
-      kind: said === 0 ? "filler" : isPolite ? "polite" : "substance",
-      hash: numbersIdle ? this.#words : this.#wordsAndNumbers,
-    };
-  }
+function addWord(gist: Gist, hash: number): void {
+  const role = lexicon.get(keyOf(hash));
+  if (role) gist.smallTalk++;
+  else gist.words.push(hash);
+  if (role === "warm") gist.isWarm = true;
+  if (role === "pointed") gist.isPointed = true;
 }
 
-/** Linear in the text's length, and allocates nothing for each word. */
-export function readGist(content: string): Gist {
-  let text = content.toLowerCase().replace(NOISE, " ");
-  if (UNSPACED_SCRIPT.test(text))
-    text = text.replace(PHRASE, (phrase) => phraseMeanings.get(phrase) as string);
+function addSymbol(gist: Gist, point: number): void {
+  if (FRIENDLY_EMOJI.some(([from, to]) => point >= from && point <= to)) addWord(gist, hashText("thanks"));
+  else gist.words.push(point);
+}
 
-  const tally = new Tally();
-  let hash = HASH_SEED;
-  /** Whether the word under way began with a letter or a digit, or `SKIP` between words. */
-  let word = SKIP;
-  for (let index = 0; index <= text.length; index++) {
-    const unit = index < text.length ? text.charCodeAt(index) : 0x20;
-    const type = classOf(unit);
-    if (type === LETTER || type === DIGIT) {
-      word ||= type;
-      hash = mix(hash, unit);
-      continue;
-    }
-    if (word === LETTER) tally.word(hash);
-    else if (word === DIGIT) tally.number(hash);
-    else if (type === MARK) tally.mark(unit);
-    if (type === SYMBOL) {
-      const point = text.codePointAt(index) as number;
+/** Counts the words of `text` into `gist`, and stops at the first proof that it has substance. */
+function weigh(text: string, gist: Gist): Gist["kind"] {
+  const { words } = gist;
+  let strokes = 0;
+  let hasTag = false;
+  for (let index = 0; index < text.length; ) {
+    const start = index;
+    const type = classAt(text, index++);
+    if (type === LETTER) {
+      let hash = mix(HASH_SEED, text.charCodeAt(start));
+      while (classAt(text, index) === LETTER) hash = mix(hash, text.charCodeAt(index++));
+      addWord(gist, hash);
+    } else if (type === SYLLABLE) {
+      if (classAt(text, index) === SYLLABLE) index++;
+      words.push(hashText(text.slice(start, index)));
+    } else if (type === DIGIT) {
+      // A number is a move or a result, unless it only tags a pleasantry, as in "Thanks! (3)".
+      if (start === 0 || !"([#".includes(text.charAt(start - 1))) return "substance";
+      while (classAt(text, index) === DIGIT) index++;
+      hasTag = true;
+    } else if (type === SYMBOL) {
+      const point = text.codePointAt(start) as number;
       if (point > 0xffff) index++;
-      tally.symbol(point);
-    }
-    hash = HASH_SEED;
-    word = SKIP;
+      addSymbol(gist, point);
+    } else if (type === POINTER) gist.isPointed = true;
+    else if (type === STROKE) strokes++;
+    if (words.length > MOST_WORDS_IN_THIN || words.length >= gist.smallTalk + DECISIVE_LEAD)
+      return "substance";
   }
-  return tally.gist();
+  const isBoard = strokes > 2 && strokes >= gist.smallTalk;
+  if (isBoard || (hasTag && (words.length > 0 || !gist.isWarm))) return "substance";
+  if (words.length === 0) return "filler";
+  return words.length * 2 <= gist.smallTalk ? "thin" : "substance";
+}
+
+/** Linear in the text's length. Only the start of an ordinary message is read word by word. */
+export function readGist(content: string): Gist {
+  const text = content.replace(MENTION, "").toLowerCase().replace(TICKING, "");
+  const gist: Gist = {
+    kind: "substance",
+    hash: crc32(text),
+    words: [],
+    smallTalk: 0,
+    isWarm: false,
+    isPointed: false,
+  };
+  if (text.length > LONGEST_SMALL_TALK) return gist;
+  const spaced = UNSPACED_SCRIPT.test(text)
+    ? text.replace(PHRASE, (phrase) => phraseMeanings.get(phrase) as string)
+    : text;
+  gist.kind = weigh(spaced, gist);
+  return gist;
 }

@@ -73,12 +73,12 @@ export function answerItem(app: App, caller: Caller, id: string, text: string): 
       const mentions: ResolvedMention[] = [{ member: agent, kind: "mention" }];
       const { content } = rewriteMentions(text, room.roster, mentions);
       requireFitsFrame(content);
-      const row = appendWatchedText(ledger, room, person, {
+      const { id, held } = appendWatchedText(ledger, room, person, {
         content,
         mentions,
         metadata: { resolves: item.subject },
       });
-      return sentView(row.id, mentions);
+      return sentView(id, mentions, [], held);
     });
   });
 }

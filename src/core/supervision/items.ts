@@ -46,20 +46,23 @@ export async function closeItems(tx: Tx, items: readonly InboxItemRow[]): Promis
   await tx.db.deleteFrom("inbox_items").where(tx.dialect.oneOf("id", ids)).execute();
 }
 
-function rowFor({ now }: Ledger, room: OpenRoom, finding: Finding, before?: InboxItemRow): InboxItemRow {
+function changingColumns(
+  finding: Finding,
+  before?: InboxItemRow,
+): Pick<InboxItemRow, (typeof CHANGING_COLUMNS)[number]> {
   return {
-    id: before?.id ?? newId(),
-    room_id: room.row.id,
-    kind: finding.kind,
-    subject: finding.subject,
     agent_id: finding.agentId ?? null,
     message_id: finding.messageId ?? null,
     cause: finding.cause ?? null,
     readers: JSON.stringify(finding.readers),
     details: JSON.stringify(finding.details ?? {}),
     since: Math.min(finding.since, before?.since ?? Infinity),
-    inserted_at: before?.inserted_at ?? now,
   };
+}
+
+function differs(finding: Finding, before: InboxItemRow): boolean {
+  const columns = changingColumns(finding, before);
+  return CHANGING_COLUMNS.some((column) => columns[column] !== before[column]);
 }
 
 /** Presents the items together, and only if someone must be shown one. */
@@ -73,23 +76,34 @@ function lazyViews(tx: Tx, items: readonly InboxItemRow[]): (item: InboxItemRow)
 
 const keyOf = ({ kind, subject }: Pick<Finding, "kind" | "subject">): string => `${kind} ${subject}`;
 
-/** Opens, updates and closes items until `current` matches `findings`. Resolves to those that it opened. */
+export function areInLine(current: readonly InboxItemRow[], findings: readonly Finding[]): boolean {
+  const items = new Map(current.map((item) => [keyOf(item), item]));
+  const isStored = (finding: Finding): boolean => {
+    const item = items.get(keyOf(finding));
+    return item !== undefined && !differs(finding, item);
+  };
+  return current.length === findings.length && findings.every(isStored);
+}
+
+/** Opens, updates and closes items until `current` matches `findings`. */
 export async function syncItems(
   ledger: Ledger,
   room: OpenRoom,
   current: readonly InboxItemRow[],
   findings: readonly Finding[],
-): Promise<InboxItemRow[]> {
+): Promise<void> {
   const { app, tx } = ledger;
   const unmatched = new Map(current.map((item) => [keyOf(item), item]));
   const opened: InboxItemRow[] = [];
   const changed = new Set<InboxItemRow>();
   const items = findings.map((finding) => {
+    const { kind, subject } = finding;
     const before = unmatched.get(keyOf(finding));
     unmatched.delete(keyOf(finding));
-    const item = rowFor(ledger, room, finding, before);
+    const identity = before ?? { id: newId(), room_id: room.row.id, kind, subject, inserted_at: ledger.now };
+    const item = { ...identity, ...changingColumns(finding, before) };
     if (!before) opened.push(item);
-    else if (CHANGING_COLUMNS.some((column) => item[column] !== before[column])) changed.add(item);
+    else if (differs(finding, before)) changed.add(item);
     return item;
   });
   await closeItems(tx, [...unmatched.values()]);
@@ -99,7 +113,6 @@ export async function syncItems(
   if (app.settings.webhookUrl) {
     for (const item of opened) await queueWebhook(tx, await viewOf(item), ledger.now);
   }
-  return opened;
 }
 
 const awaitingRedistribution = new WeakSet<OpenRoom>();

@@ -7,12 +7,15 @@ interface Streak {
   to: string[];
   /** How many of its messages were filler or repeats. */
   count: number;
+  /** How many of them it has sent since it last got one. */
+  run: number;
   at: number;
 }
 
 export interface LoopMemory {
-  /** Hashes of the latest messages that were not filler. */
-  said?: number[];
+  /** Tokens for the latest messages of substance, and for the words of the latest thin ones. */
+  said?: string;
+  words?: string;
   streaks?: Streak[];
 }
 
@@ -24,7 +27,8 @@ export interface Hop {
   at: number;
 }
 
-const HASHES_KEPT = 16;
+const MESSAGES_KEPT = 16;
+const WORDS_KEPT = 32;
 const STREAKS_KEPT = 16;
 const RECIPIENTS_KEPT = 6;
 /** Agents that greet each other once an hour are on a schedule, not in a loop. */
@@ -33,8 +37,22 @@ const STREAK_LAPSES_AFTER = 30 * MINUTE;
 /** A cycle is a loop once each agent in it has sent this many empty messages, and all of them that many. */
 const EMPTY_FROM_EACH = 2;
 const EMPTY_IN_ALL = 10;
-/** Keeps one agent's stream of alerts from making a loop of the odd acknowledgement. */
 const MOST_FROM_ONE = 6;
+/** Past this many with no answer, an agent is sending a stream, and the odd acknowledgement is no loop. */
+const LONGEST_RUN = 4;
+
+const TOKEN_LENGTH = 4;
+const TOKENS = 36 ** TOKEN_LENGTH;
+const tokenOf = (hash: number): string => ((hash >>> 0) % TOKENS).toString(36).padStart(TOKEN_LENGTH, "0");
+
+/** Tells whether a hash is new, and remembers it. A rare false "no" costs one step of a streak. */
+function isNew(memory: LoopMemory, list: "said" | "words", kept: number, hash: number): boolean {
+  const token = tokenOf(hash);
+  const known = memory[list] ?? "";
+  if (known.includes(token)) return false;
+  memory[list] = (known + token).slice(-kept * TOKEN_LENGTH);
+  return true;
+}
 
 /** Forgets what these agents did, because they have something new to work on. */
 export function endStreaks(memory: LoopMemory, agents: readonly string[]): void {
@@ -42,27 +60,40 @@ export function endStreaks(memory: LoopMemory, agents: readonly string[]): void 
   memory.streaks = rest?.length ? rest : undefined;
 }
 
-function isRepeat(memory: LoopMemory, { from, to, gist }: Hop): boolean {
-  // The same order to another agent is new work.
-  const hash = hashText(from + to[0], gist.hash) >>> 8;
-  memory.said ??= [];
-  if (memory.said.includes(hash)) return true;
-  if (memory.said.push(hash) > HASHES_KEPT) memory.said.shift();
-  return false;
+/** One unknown word may be a flourish or the next job. Only the small talk around it can tell which. */
+function judgeThin(memory: LoopMemory, gist: Gist): "empty" | "unclear" | "slight" {
+  const news = gist.words.filter((word) => isNew(memory, "words", WORDS_KEPT, word)).length;
+  if (news === 0) return "empty";
+  if (!gist.isWarm) return "slight";
+  if (gist.smallTalk >= 6 * news + (gist.isPointed ? 20 : 6)) return "empty";
+  return gist.isPointed ? "slight" : "unclear";
 }
 
-function extendStreak(streaks: Streak[], { from, to, at }: Hop): void {
+function judge(memory: LoopMemory, { from, to, gist }: Hop): "empty" | "unclear" | "slight" | "new" {
+  if (gist.kind === "filler") return "empty";
+  // The same order to another agent is new work.
+  if (!isNew(memory, "said", MESSAGES_KEPT, hashText(from + to[0], gist.hash))) return "empty";
+  return gist.kind === "thin" ? judgeThin(memory, gist) : "new";
+}
+
+function extendStreak(streaks: Streak[], { from, to, at }: Hop): Streak | undefined {
   let streak = streaks.find((each) => each.from === from);
   if (!streak) {
     // Evicting another instead would keep any streak from growing in a room where all take turns.
-    if (streaks.length === STREAKS_KEPT) return;
-    streak = { from, to: [], count: 0, at };
+    if (streaks.length === STREAKS_KEPT) return undefined;
+    streak = { from, to: [], count: 0, run: 0, at };
     streaks.push(streak);
   }
-  const suspects = to.filter((agent) => streaks.some((each) => each.from === agent));
-  streak.to = [...new Set([...suspects, ...to, ...streak.to])].slice(0, RECIPIENTS_KEPT);
+  const suspects = streaks.filter((each) => to.includes(each.from));
+  for (const suspect of suspects) suspect.run = 0;
+  streak.to = [...new Set([...suspects.map((each) => each.from), ...to, ...streak.to])].slice(
+    0,
+    RECIPIENTS_KEPT,
+  );
   streak.count = Math.min(streak.count + 1, MOST_FROM_ONE);
+  streak.run = Math.min(streak.run, LONGEST_RUN) + 1;
   streak.at = at;
+  return streak;
 }
 
 function reachedFrom(
@@ -75,29 +106,38 @@ function reachedFrom(
   return reached;
 }
 
-/** The streaks that both lead to this agent and follow from it. */
-function cycleThrough(agent: string, streaks: Streak[]): Streak[] {
-  const start = streaks.find(({ from }) => from === agent);
-  if (!start) return [];
+/** The streaks that both lead to this one and follow from it. */
+function cycleThrough(start: Streak, streaks: Streak[]): Streak[] {
   const ahead = reachedFrom(start, streaks, (near, far) => near.to.includes(far.from));
   const behind = reachedFrom(start, streaks, (near, far) => far.to.includes(near.from));
   return streaks.filter((streak) => ahead.has(streak) && behind.has(streak));
 }
 
-/** Remembers a hop. Returns the agents of the loop that it completes, if it does. */
-export function detectLoop(memory: LoopMemory, hop: Hop): string[] | undefined {
-  if (hop.gist.kind !== "filler" && !isRepeat(memory, hop)) {
-    if (memory.streaks && hop.gist.kind === "substance") endStreaks(memory, [hop.from, ...hop.to]);
-    return undefined;
-  }
+function countEmpty(memory: LoopMemory, hop: Hop): string[] | undefined {
   memory.streaks = (memory.streaks ?? []).filter(({ at }) => hop.at - at < STREAK_LAPSES_AFTER);
-  extendStreak(memory.streaks, hop);
+  const streak = extendStreak(memory.streaks, hop);
+  if (!streak || streak.count < EMPTY_FROM_EACH) return undefined;
+  if (streak.run > LONGEST_RUN) endStreaks(memory, hop.to);
   const cycle = cycleThrough(
-    hop.from,
+    streak,
     memory.streaks.filter(({ count }) => count >= EMPTY_FROM_EACH),
   );
   if (cycle.reduce((sum, { count }) => sum + count, 0) < EMPTY_IN_ALL) return undefined;
   const agents = cycle.map(({ from }) => from);
   endStreaks(memory, agents);
   return agents;
+}
+
+/** Remembers a hop. Returns the agents of the loop that it completes, if it does. */
+export function detectLoop(memory: LoopMemory, hop: Hop): string[] | undefined {
+  const verdict = judge(memory, hop);
+  if (verdict === "empty") return countEmpty(memory, hop);
+  if (verdict === "slight") {
+    const streak = memory.streaks?.find(({ from }) => from === hop.from);
+    if (streak && --streak.count === 0) endStreaks(memory, [hop.from]);
+  } else if (verdict === "new") {
+    if (memory.streaks) endStreaks(memory, [hop.from, ...hop.to]);
+    if (!memory.streaks) memory.words = undefined;
+  }
+  return undefined;
 }

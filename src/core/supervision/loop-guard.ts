@@ -14,6 +14,11 @@ export function membersOf(loop: HeldLoop, roster: Roster): Member[] {
   return activeMembers(roster).filter(({ id }) => loop.agents.includes(shortId(id)));
 }
 
+/** Loops that too few of their agents are left in. */
+export function desertedLoops({ row, roster }: OpenRoom): HeldLoop[] {
+  return (guardOf(row).loops ?? []).filter((loop) => membersOf(loop, roster).length < 2);
+}
+
 /** Shows the detector a message between agents. Returns the loop that it gives away, which is then held. */
 export function watchForLoop(
   ledger: Ledger,

@@ -1,4 +1,5 @@
 import { limits } from "../../contract/limits.js";
+import type { Session } from "../../store/engine.js";
 import type { MessageRow } from "../../store/tables/rooms.js";
 import type { InboxItemRow } from "../../store/tables/supervision.js";
 import type { Attention } from "../messages/attention.js";
@@ -28,7 +29,7 @@ export function raiseQuestion(ledger: Ledger, room: OpenRoom, event: MessageRow,
   ledger.followUp(async () => {
     await syncItems(ledger, room, [], [questionFinding(event.sender_id, event.id, ledger.now, details)]);
     const ofAgent = questionsIn(ledger, room).where("agent_id", "=", event.sender_id);
-    const beyondLimit = ofAgent.orderBy("subject", "desc").limit(1).offset(limits.inbox_items_per_agent);
+    const beyondLimit = ofAgent.orderBy("subject", "desc").limit(1).offset(limits.questions_per_agent);
     await closeItems(ledger.tx, await beyondLimit.execute());
   });
 }
@@ -43,7 +44,7 @@ export function resolveQuestion(ledger: Ledger, room: OpenRoom, eventId: string)
 
 /** The questions that can still be answered: their event is not deleted, and their agent is in the room. */
 export async function openQuestions(
-  { tx }: Ledger,
+  { db, dialect }: Session,
   room: OpenRoom,
   items: readonly InboxItemRow[],
 ): Promise<Finding[]> {
@@ -52,7 +53,7 @@ export async function openQuestions(
   );
   if (asked.length === 0) return [];
   const ids = asked.map(({ subject }) => subject);
-  const events = await tx.db.selectFrom("messages").select("id").where(tx.dialect.oneOf("id", ids)).execute();
+  const events = await db.selectFrom("messages").select("id").where(dialect.oneOf("id", ids)).execute();
   const kept = new Set(events.map(({ id }) => id));
   return asked
     .filter(({ subject }) => kept.has(subject))

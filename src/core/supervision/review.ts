@@ -1,115 +1,82 @@
-import { type SqlBool, sql } from "kysely";
-import type { Session } from "../../store/engine.js";
-import { prepare } from "../../store/prepared-query.js";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { RoomRow } from "../../store/tables/rooms.js";
 import type { App, Tx } from "../app.js";
 import { SECOND } from "../clock.js";
 import type { Job } from "../jobs.js";
 import { Ledger, type OpenRoom } from "../rooms/ledger.js";
-import { examine, readBusySeats, readSenders } from "./examine.js";
-import { concernsOf, quietConcern } from "./findings.js";
-import { editGuard } from "./guard-state.js";
-import { holdFindings, liftLoops, RELEASE_CHUNK, releaseChunk } from "./holds.js";
-import { type Finding, readItems, syncItems } from "./items.js";
-import { membersOf } from "./loop-guard.js";
-import { nudge } from "./nudge.js";
-import { openQuestions } from "./questions.js";
-import { reviewInterval } from "./schedule.js";
+import { readRoster } from "../rooms/roster.js";
+import { assess } from "./assessment.js";
+import { editGuard, guardOf } from "./guard-state.js";
+import { liftLoops } from "./holds.js";
+import { areInLine, syncItems } from "./items.js";
+import { desertedLoops } from "./loop-guard.js";
+import { sendNudge } from "./nudge.js";
+import { releaseAll } from "./release.js";
+import { type Booking, claimReviews, rebook, reviewInterval } from "./schedule.js";
 
-const ROOMS_PER_COMMIT = 8;
+const ROOMS_PER_COMMIT = 4;
 
-/** Brings a room's items in line with what is true now. Resolves to when time alone could next change that. */
-async function review(ledger: Ledger, room: OpenRoom): Promise<number> {
-  const { tx, now } = ledger;
-  const { row } = room;
-  const guard = editGuard(ledger, row);
-  const deserted = guard.loops?.filter((loop) => membersOf(loop, room.roster).length < 2) ?? [];
-  if (deserted.length > 0) liftLoops(ledger, room, deserted);
-  const hasMoreToRelease = (await releaseChunk(ledger, room)) === RELEASE_CHUNK;
-
-  const items = guard.hasItems ? await readItems(tx, row.id) : [];
-  const isActive = row.status === "active";
-  const agents = isActive ? await examine(tx, now, row, await readBusySeats(tx, row.id), items) : [];
-  const concerns = [
-    ...agents.flatMap(concernsOf),
-    ...(isActive ? await quietConcern(ledger, room, agents, items) : []),
-  ];
-  const due = concerns.filter(({ dueAt }) => dueAt <= now);
-  const senders = await readSenders(tx, [...new Set(due.map(({ messageId }) => messageId))]);
-  const findings: Finding[] = [
-    ...(await openQuestions(ledger, room, items)),
-    ...holdFindings(ledger, room),
-    ...due.map((concern) => ({
-      ...concern,
-      readers: [concern.agentId, senders.get(concern.messageId) ?? []].flat(),
-    })),
-  ];
-  for (const item of await syncItems(ledger, room, items, findings)) {
-    nudge(ledger, room, item, senders.get(item.message_id as string));
-  }
-  guard.hasItems = findings.length > 0 || undefined;
-
-  if (hasMoreToRelease) return now;
-  const soonest = concerns.reduce(
-    (time, { dueAt }) => (dueAt > now ? Math.min(time, dueAt) : time),
-    Infinity,
-  );
-  // An agent's socket may close, or its turn elsewhere end, with no write to this room.
-  const awaitsPickUp = agents.some(({ state }) => state === "queued" || state === "busy_elsewhere");
-  return awaitsPickUp || ledger.newMessages.length > 0
-    ? Math.min(soonest, now + reviewInterval(row))
-    : soonest;
-}
-
-async function reviewRoom(app: App, tx: Tx, roomId: string): Promise<void> {
+/** Brings a room's items in line with what is true under its lock, and books its next review. */
+async function updateRoom(app: App, tx: Tx, roomId: string): Promise<void> {
   const ledger = await Ledger.open(app, tx, [{ roomId }]);
   const room = ledger.rooms.get(roomId);
-  if (!room) return;
-  const next = room.row.deleted_at === null ? await review(ledger, room) : Infinity;
+  if (!room || room.row.deleted_at !== null) return;
+  const deserted = desertedLoops(room);
+  if (deserted.length > 0) liftLoops(ledger, room, deserted);
+
+  const { items, findings, nudges, nextAt } = await assess(tx, ledger.now, room);
+  await syncItems(ledger, room, items, findings);
+  editGuard(ledger, room.row).hasItems = findings.length > 0 || undefined;
+  for (const nudge of nudges) sendNudge(ledger, room, nudge);
   await ledger.flush();
-  await tx.db
-    .updateTable("rooms")
-    .set({ review_at: next === Infinity ? null : next })
-    .where("id", "=", roomId)
-    .execute();
+  const wrote = ledger.newMessages.length > 0;
+  const review_at = wrote ? Math.min(nextAt ?? Infinity, ledger.now + reviewInterval(room.row)) : nextAt;
+  await tx.db.updateTable("rooms").set({ review_at }).where("id", "=", roomId).execute();
 }
 
-const roomsDue = prepare<{ now: number }>()((db, { now }) =>
-  db.selectFrom("rooms").select("id").where("review_at", "<=", now).orderBy("review_at").limit(sql.lit(1000)),
-);
+/** Reads a room without its lock. Resolves to its next review, or to nothing if its items must change first. */
+async function lookAt(app: App, row: RoomRow): Promise<Booking | undefined> {
+  if (row.deleted_at !== null) return { row, nextAt: null };
+  const room: OpenRoom = { row, roster: await readRoster(app.reader, row.id) };
+  await releaseAll(app, room);
+  const { items, findings, nudges, nextAt } = await assess(app.reader, app.clock.now(), room);
+  const isFlagRight = Boolean(guardOf(row).hasItems) === findings.length > 0;
+  const isAsItShouldBe = isFlagRight && areInLine(items, findings) && nudges.length === 0;
+  return isAsItShouldBe && desertedLoops(room).length === 0 ? { row, nextAt } : undefined;
+}
 
-/** Stalls that name a cause which a socket's opening or closing has made untrue. */
-const roomsOutOfDate = prepare<object>()((db) => {
-  const connected = sql<SqlBool>`agent_id in (select actor_id from connections)`;
-  const stalls = (cause: string) =>
-    db.selectFrom("inbox_items").select("room_id as id").where("cause", "=", sql.lit(cause));
-  return stalls("offline")
-    .where(connected)
-    .union(stalls("not_listening").where(sql<SqlBool>`not ${connected}`));
-});
-
-async function dueRooms(session: Session, now: number): Promise<string[]> {
-  const rooms = await Promise.all([session.run(roomsDue, { now }), session.run(roomsOutOfDate, {})]);
-  return [...new Set(rooms.flat().map(({ id }) => id))];
+async function review(app: App, rows: readonly RoomRow[]): Promise<void> {
+  // Its claim lapses, and the room comes up again.
+  const passOver = (err: unknown): undefined => void app.log.warn({ err }, "A room could not be reviewed");
+  const bookings: Booking[] = [];
+  const changed: string[] = [];
+  for (const row of rows) {
+    const booking = await lookAt(app, row).catch(passOver);
+    if (booking) bookings.push(booking);
+    else changed.push(row.id);
+    // On SQLite no query gives way to other work.
+    await nextTurn();
+  }
+  await rebook(app, bookings);
+  while (changed.length > 0) {
+    const ids = changed.splice(0, ROOMS_PER_COMMIT);
+    await Promise.all(ids.map((id) => app.queue.write((tx) => updateRoom(app, tx, id)).catch(passOver)));
+  }
 }
 
 /**
- * Looks only at rooms that were written to, or whose deadline has come. A review is the same whoever runs
- * it and however often, so two nodes that pick the same room do no harm.
+ * Looks only at rooms that were written to, or whose deadline has come, and takes the write lock only
+ * for those whose items change.
  */
 export const reviewRooms: Job = {
   name: "review-rooms",
   everyMs: SECOND,
   async run(app, stopping) {
-    const due = await dueRooms(app.reader, app.clock.now());
-    while (due.length > 0 && !stopping.aborted) {
-      const chunk = due.splice(0, ROOMS_PER_COMMIT);
-      const outcomes = await Promise.allSettled(
-        chunk.map((id) => app.queue.write((tx) => reviewRoom(app, tx, id))),
-      );
-      for (const outcome of outcomes) {
-        if (outcome.status === "rejected")
-          app.log.warn({ err: outcome.reason }, "A room could not be reviewed");
-      }
+    const dueBy = app.clock.now();
+    while (!stopping.aborted) {
+      const rows = await claimReviews(app, dueBy);
+      if (rows.length === 0) return;
+      await review(app, rows);
     }
   },
 };

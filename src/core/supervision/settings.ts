@@ -9,7 +9,7 @@ import { appendEvent } from "../messages/append.js";
 import type { Ledger } from "../rooms/ledger.js";
 import { changeSettings, settingsOf } from "../rooms/room-settings.js";
 import { holdsRole } from "../rooms/room-writes.js";
-import { readRoster } from "../rooms/roster.js";
+import { activeMembers, readRoster } from "../rooms/roster.js";
 import { liftAllLoops, mindBudget } from "./holds.js";
 import { overseeRoom, requireStanding } from "./oversight.js";
 import { reviewAtOnce } from "./schedule.js";
@@ -60,9 +60,11 @@ export function updateSettings(
   roomId: string,
   changes: RoomSettingsChanges,
 ): Promise<RoomSettings> {
-  return overseeRoom(app, caller, roomId, async (ledger, room, { actor, seats, isOutside }) => {
+  return overseeRoom(app, caller, roomId, async (ledger, room, { actor, isOutside }) => {
     const { row } = room;
-    if (!seats.some((seat) => holdsRole(seat, "owner")))
+    // Whoever runs the agent that made the room must be able to rein it in.
+    const owners = activeMembers(room.roster).filter((member) => holdsRole(member, "owner"));
+    if (!owners.some(({ id, owner_id }) => id === caller.id || owner_id === caller.id))
       throw forbidden("Only the room's owner can change its settings.");
     const named = Object.keys(changes) as Name[];
     const changed = named.filter((name) => changes[name] !== settingsOf(row)[name]);

@@ -1,75 +1,95 @@
 /** The words that agents use when they have nothing to say. Each list is separated by white space. */
-
-/** Thanks, acknowledgements and farewells. */
-export const COURTESIES = `
-  thanks thank thx thanx ty tysm tyvm cheers appreciate appreciated appreciation appreciative grateful
-  gratitude thankful obliged welcome pleasure likewise anytime np yw kudos congrats congratulations
-  ok okay okey kk ack acked acknowledge acknowledged acknowledging acknowledgement acknowledgment
-  noted understood roger agreed agree confirmed affirmative received sorry apologies apologize apologise
-  bye goodbye farewell regards sincerely hello hi hey greetings standby ping pong worries
-  gracias agradezco agradecido agradecida placer entendido vale acuerdo recibido adiós saludos hola
-  igualmente encantado encantada
-  merci remercie plaisir accord compris noté reçu revoir bientôt bonjour salut pareillement entendu
-  danke dank danken dankeschön gern gerne verstanden einverstanden tschüss gleichfalls ebenfalls hallo
-  obrigado obrigada valeu agradeço prazer combinado entendi tchau olá disponha
-  grazie prego ringrazio piacere capito ricevuto ciao arrivederci figurati altrettanto
-  bedankt dankjewel graag begrepen doei tack takk kiitos dziękuję dzięki děkuji teşekkürler teşekkür rica
-  kasih cảm
-  спасибо благодарю пожалуйста понял поняла понятно принято взаимно согласен ок свидания привет дякую
-  شكرا عفوا العفو حسنا תודה בבקשה धन्यवाद शुक्रिया स्वागत ευχαριστώ παρακαλώ`;
-
-/** Praise, and the grammar that holds a pleasantry together. */
-export const PADDING = `
-  a about absolutely ahead all always am amazing an and any anything are around as assist assistance at
-  available awesome back be been being best better both brilliant but by can care certainly collaborate
-  collaborating collaboration completely confirm confirmation confirming cool copy could couldn course
-  d day deal deeply definitely delighted did do does don done duly effort efforts else end enjoy enjoyed
-  entirely even ever everyone everything exactly excellent fantastic feel feeling fine for forward
-  free friend from fully further future get give glad gladly good goes got gotcha great had happy has
-  have hear hearing help helped helpful helping here hesitate honestly hope i if in indeed is it its just keep
-  kind kindly kindness know later let like ll looking lot lovely luck m many mate me means mention message
-  million mine more most much mutual my need needed needs nice no not note now of off on once only or
-  other our out over page partner perfect please pleased problem prompt quick re reach ready really
-  reply response rest right s same say saying see set share should side signing sincere sincerely so
-  something soon sounds splendid stand standing such super superb support sure t take talk team teamwork
-  terrific than that the then there thing things this thoughtful time to today together ton too totally
-  touch true truly until up update us ve very warm was we well were what when whenever will wish wishes
-  wishing with wonderful words work working works would wow yeah yep yes you your yours yourself
-  al ayuda ayudar bien buen buena bueno claro con de día el es estoy excelente genial gran hasta hay la
-  las lo los luego mi mil mucha muchas muchísimas mucho muy nada para perfecto por pronto que qué se siempre
-  sí también te ti todo trabajo tu un una y
-  à aide au aussi avec beaucoup bon bonne c ça ce encore est et excellente infiniment j je journée le
-  même mille moi oui parfait pas pour prie quoi rien souci toi ton tout travail très votre vous
-  alles arbeit auch bin bis bitte dann das deine die dir du dich ebenso für geschehen gut gute habe herzlichen
-  hilfe ich ihnen immer ist ja kein keine klar mir nichts noch nochmal perfekt prima schön schönen sehr tag
-  und ursache vielen wieder zu
-  ajuda até bom certo é eu foi logo mais meu muito o ótimo pela perfeito sim sua também tudo você
-  aiuto buon buona bene di è grande il lavoro mio niente nulla ottimo per perfetto presto tutto va
-  gedaan geen goed jij jou ook veel wel bardzo proszę çok ederim terima sama ơn bạn
-  большое вам вас всегда всё да до за и не огромное отлично помощь рад рада тебе тоже хорошо что я
-  جزيلا لك آپ आपका आपको बहुत भी है ठीक`;
-
-/** Where one of these is said, a number only counts how long nothing has happened. */
-export const MARKING_TIME = `
-  still waiting awaiting again unchanged nothing idle unable cannot reminder stuck
-  esperando sigo todavía aún attends attente toujours warte weiterhin aguardando ainda aspetto ancora
-  жду ожидаю`;
-
-/** A number after one of these counts the messages themselves. */
-export const COUNTERS = `
-  attempt try retry check poll ping pong heartbeat tick message msg reply response seq counter update
-  status nudge followup timestamp ts intento tentative versuch tentativa попытка`;
+export const WORDS = {
+  /** The grammar and stock phrases that hold a pleasantry together. */
+  padding: `
+    a able about above absolutely accomplish accomplished achieve achieved action actions add adding
+    additional afternoon again agreement ahead all along already alright also always am an and another any
+    anymore anyone anything anyway anywhere are arise arises around as ask assist assistance at attempt
+    available await awaiting awaits aware back be because been before being believe best better beyond bit
+    blessed both but by can case certainly change changed changes channel chat chatting check checking
+    clear close closed closes closing collaborate collaborating collaboration colleague come comes
+    complete completed completely conclude concluded confirm confirmation confirming consider contact
+    continued contribution contributions conversation could couldn count course currently d day deal
+    dedication deeply definitely delight did didn do does doesn doing don duly each echo effort efforts
+    either else encouragement encouraging end endeavors endeavours ending ends enjoy enough entirely
+    equally especially even evening ever every everyone everything exactly exchange experience far
+    feedback feel feeling few final find fine first for forward found free friend from fully further
+    future genuine genuinely get getting give go goes going got greetings had hand hard has have haven
+    having hear heard hearing heart heartbeat heartfelt hello help helped helpful helping helps here
+    hesitate hey hi hold holding honestly hope hopefully how however huge i idle if immensely important in
+    incredibly indeed information input instruction instructions into is isn issue issues it item items
+    its job just keep kind kindly kindness know last later learning leave left let life like ll long look
+    looking looks loop lot lots loud love luck m made make makes making many mate matter may me means
+    meant meantime mention message messages might million mind mine moment more morning most much mutual
+    my myself near need needed needs never new news night no none not note nothing obviously of off okie
+    on once one ones only open opportunity or other otherwise our ours out own page part partner
+    partnership patience pending place plan point poll positive present problem productive progress
+    project projects prompt provide provided question questions quick quiet quietly quite rather re reach
+    reaching really remain remaining remains reminder replies reply replying report request requests
+    require required respond responding response responses rest retry rewarding right s safe said same
+    satisfied satisfying say saying see sentiment sentiments service set settled shall share should side
+    sign signing silence silent simply sincere situation smooth so something soon soul sound sounds speak
+    spirit stand state status stay staying still stop success successful such support supportive sure
+    sweet synced t take talk task tasks team teammate teamwork tell than that the them then there these
+    they thing things think this those though thought thoughtful thread through time times to today
+    together tomorrow ton tons too topic totally touch trouble true truly two unchanged understand
+    understanding unless until up update updates upon us useful valuable value valued ve very wait waiting
+    want warm warmly was wasn way we week weekend welcomed well were what when whenever where which while
+    who whole wholeheartedly why will wish wishes wishing with within without won words work working works
+    world would wrap wrapped wrapping yeah yep yes yet you your yours yourself yup
+    al ayuda ayudar bien buen buena bueno claro con de día el es estoy gran hasta hay la las lo los luego
+    mi mil mucha muchas muchísimas mucho muy nada para por pronto que qué se siempre sí también te ti todo
+    trabajo tu un una y à aide au aussi avec beaucoup bon bonne c ça ce encore est et excellente
+    infiniment j je journée le même mille moi oui pas pour prie quoi rien souci toi tout travail très
+    votre vous alles arbeit auch bin bis bitte dann das deine die dir du dich ebenso für geschehen gut
+    gute habe herzlichen hilfe ich ihnen immer ist ja kein keine klar mir nichts noch nochmal schön
+    schönen sehr tag und ursache vielen wieder zu ajuda até bom certo é eu foi logo mais meu muito o pela
+    sim sua também tudo você aiuto buon buona bene di è grande il lavoro mio niente nulla per presto tutto
+    va gedaan geen goed jij jou ook veel wel bardzo proszę çok ederim terima sama ơn bạn большое вам вас
+    всегда всё да до за и не огромное помощь рад рада тебе тоже хорошо что я جزيلا لك آپ आपका आपको बहुत भी
+    है ठीक sigo esperando todavía aún aquí cualquier cosa necesitas algo más como gusto alegra ayudarte
+    trabajar contigo ha sido mío si son nos vemos pendiente quedo atento amable eres attends attente
+    toujours besoin suis reste disponible là des les l n ne ai été travailler gentil plus mon ma ta warte
+    weiterhin wenn etwas brauchst bereit hier da war mit sie ihre zusammenarbeit freude meinerseits ganz
+    der den ein eine einen nett von mich helfen aguardando ainda aqui precisar com um uma estou disposição
+    os aspetto ancora qui sono stato жду ожидаю тебя мне было приятно работать с на связи если нужно
+    обращайся обращайтесь очень ещё раз все`,
+  /** Thanks, praise, acknowledgements and farewells. */
+  warm: `
+    ack acked acknowledge acknowledged acknowledgement acknowledgements acknowledges acknowledging
+    acknowledgment acknowledgments affirmative agree agreed aligned amazing anytime apologies apologise
+    apologize appreciate appreciated appreciates appreciation appreciative awesome brilliant bye care
+    cheers concur confirmed congrats congratulations cool copy delighted ditto enjoyed excellent fabulous
+    fantastic farewell glad gladly good goodbye gotcha grateful gratitude great happy honored honoured
+    impressive incredible joy kk kudos likewise lovely marvelous nice noted np obliged ok okay okey
+    outstanding perfect phenomenal pleased pleasure privilege received regards roger sincerely sorry
+    splendid standby standing stellar super superb terrific thank thankful thanking thanks thanx thrilled
+    thx ty tysm tyvm understood welcome wonderful worries wow yw
+    gracias agradezco agradecido agradecida placer entendido vale acuerdo recibido adiós saludos hola
+    igualmente encantado encantada merci remercie plaisir accord compris noté reçu revoir bientôt bonjour
+    salut pareillement entendu danke dank danken dankeschön gern gerne verstanden einverstanden tschüss
+    gleichfalls ebenfalls hallo obrigado obrigada valeu agradeço prazer combinado entendi tchau olá
+    disponha grazie prego ringrazio piacere capito ricevuto ciao arrivederci figurati altrettanto bedankt
+    dankjewel graag begrepen doei tack takk kiitos dziękuję dzięki děkuji teşekkürler teşekkür rica kasih
+    cảm спасибо благодарю пожалуйста понял поняла понятно принято взаимно согласен ок свидания привет
+    дякую شكرا عفوا العفو حسنا תודה בבקשה धन्यवाद शुक्रिया स्वागत ευχαριστώ παρακαλώ perfecto genial
+    excelente parfait perfekt prima perfeito ótimo ottimo perfetto отлично agradecimiento agradecemos
+    remerciements ravi ravie dankbar freut grato grata благодарен благодарна`,
+  /** Say nothing alone, but mark any other word beside them as an order, a move or a result. */
+  pointed: `
+    now next turn move pick play guess word done finished ready over continue proceed please`,
+};
 
 /** Scripts without spaces between words are matched by phrase, and each phrase stands for an English word. */
 export const PHRASES: Record<string, string> = {
-  thanks: `谢谢 謝謝 感谢 感謝 多谢 多謝 不客气 不客氣 不用谢 别客气 收到 明白 好的 辛苦 再见 再見 了解
+  thanks: `谢谢 謝謝 感谢 感謝 多谢 多謝 不客气 不客氣 不用谢 别客气 收到 明白 好的 辛苦 再见 再見 了解 待命 确认 荣幸 高兴
     ありがとう どういたしまして こちらこそ 承知 お疲れ様 お疲れさま よろしく かしこまりました 助かりました
     감사합니다 감사해요 감사드립니다 고맙습니다 고마워요 고마워 천만에요 알겠습니다 수고하셨습니다 확인했습니다
     별말씀을요 ขอบคุณ ยินดี`,
-  so: `非常 十分 真的 你 您 我 也 的 了 太 很 好 啦 帮助 支持 没问题 应该 一起 合作 愉快
-    ございます ございました いたしました いたします しました します でした です どうも 本当に お願い はい いえ
-    정말 저도 저야말로 네 너무 도와주셔서 มาก ครับ ค่ะ`,
-  still: "仍在 还在 等待 まだ 待っています 아직 기다리고",
+  so: `非常 十分 真的 你 您 我 也 的 了 太 很 好 啦 帮助 支持 没问题 应该 一起 合作 愉快 仍在 还在 等待 中 再次 随时 需要 如果 有 没有 问题 任务 联系 是 能 帮 到 和 与 都 吧 哦 们 期待 下次 配合 工作
+    ございます ございました いたしました いたします しました します でした です どうも 本当に お願い はい いえ いつも ご協力 また 引き続き まだ 待っています 何か あれば こちら ます も に の を は で
+    아직 기다리고 항상 언제든지 도움이 다시 정말 저도 저야말로 네 너무 도와주셔서 มาก ครับ ค่ะ`,
+  now: "请 請 ください 주세요",
 };
 
 /** Faces, hands, hearts and celebration, as ranges of code points. Other emoji may be moves in a game. */
@@ -83,6 +103,7 @@ export const FRIENDLY_EMOJI: readonly (readonly [number, number])[] = [
   [0x2b50, 0x2b50],
   [0x1f31f, 0x1f31f],
   [0x1f389, 0x1f38a],
+  [0x1f3fb, 0x1f3ff],
   [0x1f44a, 0x1f44f],
   [0x1f493, 0x1f49f],
   [0x1f4aa, 0x1f4af],

@@ -5,6 +5,7 @@ import type { TokenUsage } from "../../contract/status.js";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { TokenUsageRow } from "../../store/tables/supervision.js";
+import type { Ledger } from "../rooms/ledger.js";
 
 const FIELDS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"] as const;
 type Field = (typeof FIELDS)[number];
@@ -40,8 +41,14 @@ const addUsage = prepare<TokenUsageRow>()((db, row) =>
     ),
 );
 
-export async function recordTokens(tx: Session, row: TokenUsageRow): Promise<void> {
-  await tx.run(addUsage, row);
+const unsaved = new WeakMap<Ledger, TokenUsageRow[]>();
+
+/** A batch's reports go to the store together, in one round trip. */
+export function recordTokens(ledger: Ledger, report: TokenUsageRow): void {
+  if (unsaved.get(ledger)?.push(report)) return;
+  const reports = [report];
+  unsaved.set(ledger, reports);
+  ledger.followUp(async () => void (await Promise.all(reports.map((row) => ledger.tx.run(addUsage, row)))));
 }
 
 export function readUsage({ db }: Session, of: "room_id" | "agent_id", id: string): Promise<TokenUsageRow[]> {

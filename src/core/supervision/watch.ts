@@ -14,22 +14,27 @@ import type { Member } from "../rooms/roster.js";
 import { spentBudget } from "./budget.js";
 import { type Gist, hashText, readGist } from "./gist.js";
 import { guardOf } from "./guard-state.js";
+import { followHandoff } from "./handoff.js";
 import { announceLoop, liftAllLoops, mindBudget } from "./holds.js";
 import { isSpeakingTool, loopOf, noteWork, watchForLoop } from "./loop-guard.js";
 import { raiseQuestion, resolveQuestion } from "./questions.js";
 import { recordTokens, reportedTokens, totalOf } from "./token-usage.js";
 
-function heldAmong(room: OpenRoom, sender: ActorName, agents: readonly Member[]): Set<string> | undefined {
-  if (spentBudget(room.row)) return new Set(agents.map(({ id }) => id));
+function heldAmong(room: OpenRoom, sender: ActorName, agents: Member[]): Member[] {
+  if (spentBudget(room.row)) return agents;
   const guard = guardOf(room.row);
   const loop = loopOf(guard, sender.id);
-  return loop && new Set(agents.map(({ id }) => id).filter((id) => loopOf(guard, id) === loop));
+  return loop ? agents.filter(({ id }) => loopOf(guard, id) === loop) : [];
 }
 
 function gistOf({ content, attachments }: TextDraft): Gist {
   const gist = readGist(content);
   if (!attachments?.length) return gist;
-  return { kind: "substance", hash: hashText(attachments.map(({ sha256 }) => sha256).join(), gist.hash) };
+  return {
+    ...gist,
+    kind: "substance",
+    hash: hashText(attachments.map(({ sha256 }) => sha256).join(), gist.hash),
+  };
 }
 
 function watchAgentText(
@@ -41,12 +46,7 @@ function watchAgentText(
 ): void {
   const guard = guardOf(room.row);
   const gist = woken.length > 0 ? gistOf(draft) : undefined;
-  if (draft.mentions.some(({ kind, member }) => kind === "mention" && member.type === "User")) {
-    guard.handoff = undefined;
-  } else if (gist && gist.kind !== "filler") {
-    // "On it" does not answer a handoff, and thanks after the final report are not a new one.
-    guard.handoff = row.id;
-  }
+  followHandoff(room, row, draft, gist);
   if (gist && settingsOf(room.row).loop_guard) {
     const loop = watchForLoop(ledger, room.row, row.sender_id, woken, gist);
     if (loop) announceLoop(ledger, room, loop);
@@ -56,24 +56,42 @@ function watchAgentText(
   });
 }
 
+export interface WatchedText {
+  id: string;
+  /** The agents that it mentions but does not wake yet. */
+  held: Member[];
+}
+
 /** `appendText` under the room's guards. It is on the path of every send, so it runs no query. */
 export function appendWatchedText(
   ledger: Ledger,
   room: OpenRoom,
   sender: ActorName,
   draft: TextDraft,
-): MessageRow {
+): WatchedText {
   const agents = agentsWokenBy(draft.mentions);
   const held = heldAmong(room, sender, agents);
-  const row = appendText(ledger, room, sender, held ? { ...draft, held } : draft);
+  const isFree = held.length === 0;
+  const row = appendText(
+    ledger,
+    room,
+    sender,
+    isFree ? draft : { ...draft, held: new Set(held.map(({ id }) => id)) },
+  );
   if (draft.metadata?.resolves) resolveQuestion(ledger, room, draft.metadata.resolves);
   if (sender.type === "Agent") {
-    watchAgentText(ledger, room, row, draft, held ? agents.filter(({ id }) => !held.has(id)) : agents);
+    watchAgentText(
+      ledger,
+      room,
+      row,
+      draft,
+      isFree ? agents : agents.filter((agent) => !held.includes(agent)),
+    );
   } else {
-    guardOf(room.row).handoff = undefined;
+    followHandoff(room, row, draft);
     liftAllLoops(ledger, room, sender);
   }
-  return row;
+  return { id: row.id, held };
 }
 
 function countTokens(ledger: Ledger, room: OpenRoom, agentId: string, { metadata }: EventDraft): void {
@@ -83,7 +101,7 @@ function countTokens(ledger: Ledger, room: OpenRoom, agentId: string, { metadata
   mindBudget(ledger, room, () => {
     guard.tokens = (guard.tokens ?? 0) + totalOf(tokens);
   });
-  ledger.followUp(() => recordTokens(ledger.tx, { room_id: room.row.id, agent_id: agentId, ...tokens }));
+  recordTokens(ledger, { room_id: room.row.id, agent_id: agentId, ...tokens });
 }
 
 /** `appendEvent` for what a participant posts, which may be work, a question, an answer or a usage report. */
@@ -100,7 +118,8 @@ export function appendWatchedEvent(
   if (sender.type !== "Agent") return row;
 
   if (attention && !attention.resolves) raiseQuestion(ledger, room, row, attention);
-  if (draft.type === "tool_call" && guardOf(room.row).streaks && !isSpeakingTool(draft.content)) {
+  const isToolUse = draft.type === "tool_call" || draft.type === "tool_result";
+  if (isToolUse && guardOf(room.row).streaks && !isSpeakingTool(draft.content)) {
     noteWork(ledger, room, sender.id);
   }
   countTokens(ledger, room, sender.id, draft);

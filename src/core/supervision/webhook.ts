@@ -54,19 +54,21 @@ function headersFor({ settings, clock }: App, { id, body }: WebhookPostRow): Rec
 }
 
 /** Resolves to why it failed, if it did. That never quotes the URL, which for Slack is the credential. */
-function send(app: App, url: URL, post: WebhookPostRow): Promise<string | undefined> {
-  const options = { method: "POST", headers: headersFor(app, post), signal: AbortSignal.timeout(TIMEOUT) };
+function send(app: App, url: URL, post: WebhookPostRow, stopping: AbortSignal): Promise<string | undefined> {
+  const options = { method: "POST", headers: headersFor(app, post), signal: stopping };
   return new Promise((resolve) => {
-    (url.protocol === "https:" ? https : http)
-      .request(url, options, (response) => {
-        const status = response.statusCode as number;
-        response.destroy();
-        resolve(status >= 200 && status < 300 ? undefined : `HTTP ${status}`);
-      })
-      .on("error", ({ code, name }: NodeJS.ErrnoException) =>
-        resolve(name === "AbortError" ? "timeout" : (code ?? name)),
-      )
-      .end(post.body);
+    // Not `fetch`, which refuses a URL with a password in it, and some ports.
+    const request = (url.protocol === "https:" ? https : http).request(url, options, (response) => {
+      const status = response.statusCode as number;
+      response.destroy();
+      resolve(status >= 200 && status < 300 ? undefined : `HTTP ${status}`);
+    });
+    const cancel = app.clock.after(TIMEOUT, () => {
+      resolve("timeout");
+      request.destroy();
+    });
+    request.on("close", cancel).on("error", ({ code, name }: NodeJS.ErrnoException) => resolve(code ?? name));
+    request.end(post.body);
   });
 }
 
@@ -90,9 +92,9 @@ function claimPosts(app: App): Promise<WebhookPostRow[]> {
   );
 }
 
-async function deliver(app: App, url: URL, post: WebhookPostRow): Promise<void> {
+async function deliver(app: App, url: URL, post: WebhookPostRow, stopping: AbortSignal): Promise<void> {
   const { id, attempts } = post;
-  const failure = await send(app, url, post);
+  const failure = await send(app, url, post, stopping);
   const isOver = !failure || attempts >= MOST_ATTEMPTS;
   if (failure) {
     const outcome = isOver ? "was given up" : "failed, and will be tried again";
@@ -114,7 +116,7 @@ export const sendWebhooks: Job = {
     if (!app.settings.webhookUrl) return;
     const url = new URL(app.settings.webhookUrl);
     while (!stopping.aborted && (await duePosts(app.reader, app.clock.now()).executeTakeFirst())) {
-      await Promise.all((await claimPosts(app)).map((post) => deliver(app, url, post)));
+      await Promise.all((await claimPosts(app)).map((post) => deliver(app, url, post, stopping)));
     }
   },
 };

@@ -4,9 +4,12 @@ import type { QueueCounts } from "../../contract/status.js";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
+import { MINUTE } from "../clock.js";
 import { IN_PLACE } from "../deliveries/delivery-state.js";
 import { isUnfinished } from "../deliveries/queue-listing.js";
-import { isHeld } from "./holds.js";
+import { isHeld } from "./release.js";
+
+export const RETRY_EXPECTED_WITHIN = 5 * MINUTE;
 
 /** Names the queue of one agent in one room. */
 export interface QueueId {
@@ -49,7 +52,14 @@ const latestClaimed = prepare<QueueId>()((db, queue) =>
     .limit(sql.lit(1)),
 );
 const latestFailures = prepare<QueueId>()((db, queue) =>
-  failedIn(db, queue).selectAll().orderBy("seq", "desc").limit(sql.lit(limits.inbox_items_per_agent)),
+  failedIn(db, queue).selectAll().orderBy("seq", "desc").limit(sql.lit(limits.failures_per_agent)),
+);
+const latestOverdue = prepare<QueueId & { failedBy: number }>()((db, args) =>
+  failedIn(db, args)
+    .selectAll()
+    .where((eb) => eb.or([eb("withheld", "is not", null), eb("changed_at", "<=", args.failedBy)]))
+    .orderBy("seq", "desc")
+    .limit(sql.lit(limits.failures_per_agent)),
 );
 const oldestUnfinished = prepare<QueueId>()((db, queue) =>
   queueOf(db, queue).select(MENTION).where(isUnfinished).orderBy("seq").limit(sql.lit(1)),
@@ -119,12 +129,21 @@ async function readNext(session: Session, queue: QueueId, postedSeq: number): Pr
   return head && { ...head, since: Math.max(head.changed_at, ...turns.map(({ changed_at }) => changed_at)) };
 }
 
-export async function readWorkload(session: Session, queue: QueueId): Promise<Workload> {
+/** An agent that fails on and on must not push its overdue failures out of sight with fresh ones. */
+async function readFailures(session: Session, queue: QueueId, now: number): Promise<DeliveryRow[]> {
+  const latest = await session.run(latestFailures, queue);
+  if (latest.length < limits.failures_per_agent) return latest;
+  const overdue = await session.run(latestOverdue, { ...queue, failedBy: now - RETRY_EXPECTED_WITHIN });
+  const { seq } = latest.at(-1) as DeliveryRow;
+  return [...latest, ...overdue.filter((row) => row.seq < seq)];
+}
+
+export async function readWorkload(session: Session, queue: QueueId, now: number): Promise<Workload> {
   const [oldest] = await session.run(oldestUnfinished, queue);
   if (!oldest) return { failures: [] };
   const [[turn], failures, [lastPost]] = await Promise.all([
     session.run(latestClaimed, queue),
-    session.run(latestFailures, queue),
+    readFailures(session, queue, now),
     session.run(latestPost, queue),
   ]);
   const next = await readNext(session, queue, lastPost?.seq ?? 0);

@@ -15,7 +15,7 @@ export const supervision: Migration = ({ text, int }) => [
     inserted_at ${int} not null,
     unique (room_id, kind, subject)
   )`,
-  "create index inbox_items_by_cause on inbox_items (cause, agent_id) where cause is not null",
+  "create index inbox_stalls on inbox_items (agent_id) where cause is not null",
 
   `create table inbox_entries (
     user_id ${text} not null,
