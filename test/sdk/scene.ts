@@ -22,6 +22,10 @@ export async function watchRoom(person, room) {
   const socket = await person.listen(`chat_room:${room}`);
   const withText = (row) => ({ ...row, text: readableText(row) });
   return {
+    room,
+    /** The next attention event that asks something. */
+    question: () =>
+      socket.next("event_created", (row) => row.message_type === "attention" && !row.metadata.resolves),
     /** The next text from this sender. */
     said: async (sender) =>
       withText(await socket.next("message_created", (row) => row.sender_id === sender.id)),

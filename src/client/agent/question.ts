@@ -22,6 +22,7 @@ export interface Asking {
 export class Question {
   /** Oldest first. There are several if it had to be asked again. */
   readonly #ids: string[] = [];
+  #posts = 0;
 
   constructor(
     readonly asking: Asking,
@@ -55,16 +56,18 @@ export class Question {
       content: this.content,
       metadata: { ...metadata, kind, blocking: true, choices },
     };
-    const ownKey = `${key}:${this.#ids.length}`;
-    const id = await room.postEvent(event, ownKey).catch(async (error) => {
-      const earlier = earlierPost(error);
-      if (!earlier) throw error;
-      // An earlier run asked something else here, and the answer to that is no answer to this.
-      await this.#withdraw(earlier);
-      return undefined;
-    });
-    const isUsable = id !== undefined && (attempt === 1 || (await this.#stands(id)));
-    this.#ids.push(isUsable ? id : await room.postEvent(event, `${ownKey}:${attempt}`));
+    // A rerun goes through the posts of the runs before it, and takes over the first that still holds.
+    for (;;) {
+      try {
+        const id = await room.postEvent(event, `${key}:${this.#posts++}`);
+        if (attempt === 1 || (await this.#stands(id))) return void this.#ids.push(id);
+      } catch (error) {
+        const earlier = earlierPost(error);
+        if (!earlier) throw error;
+        // An earlier run asked something else here, and the answer to that is no answer to this.
+        await this.#withdraw(earlier);
+      }
+    }
   }
 
   /** Whether a question that an earlier run may have posted was neither withdrawn nor deleted. */

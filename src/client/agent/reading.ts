@@ -8,10 +8,8 @@ const ROWS_PER_TEXT = 40;
 const LATEST_ROWS = 50;
 
 export function readable(room: RoomApi, message: Message): ReadableMessage {
-  const ownToken = new RegExp(String.raw`@\[\[${room.me.id}\]\][,:]?\s*`);
-  const content = message.content.replace(/^\s*(@\[\[[\da-f-]{36}\]\][,:]?\s*)+/, (opening) =>
-    opening.replace(ownToken, "").trimStart(),
-  );
+  const address = String.raw`^\s*(?:@\[\[[\da-f-]{36}\]\][,:]?\s*)*?@\[\[${room.me.id}\]\][,:]?(?:\s*\n|\s*)`;
+  const content = message.content.replace(new RegExp(address), "");
   return {
     text: readableText({ ...message, content }),
     sender: { id: message.sender_id, name: message.sender_name ?? "Unknown", type: message.sender_type },

@@ -16,7 +16,7 @@ export interface OutgoingFile {
 }
 
 export interface ReadableMessage {
-  /** The content with tokens as `@handle`, and without the mention of this agent that opens it. */
+  /** The content with tokens as `@handle`, and without the mentions that open it, up to this agent's own. */
   text: string;
   sender: { id: string; name: string; type: ActorType };
   attachments: ReceivedFile[];
