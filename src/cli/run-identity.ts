@@ -1,0 +1,58 @@
+import { Client, ForbiddenError, type OwnedAgent, UnauthorizedError } from "../client/index.js";
+import { findActorNamed } from "../core/names.js";
+import { AgentKeys } from "./agent-keys.js";
+import type { Session } from "./session.js";
+
+export interface RunIdentity {
+  id: string;
+  apiKey: string;
+}
+
+function explained<Answer>(
+  call: Promise<Answer>,
+  { keySource }: Session,
+  wrongKind: string,
+): Promise<Answer> {
+  return call.catch((error) => {
+    if (error instanceof ForbiddenError) throw new Error(`The key from ${keySource} ${wrongKind}`);
+    if (error instanceof UnauthorizedError) throw new Error(`The server refused the key from ${keySource}.`);
+    throw error;
+  });
+}
+
+async function listAgents(client: Client): Promise<OwnedAgent[]> {
+  const agents: OwnedAgent[] = [];
+  for await (const agent of client.paginate("GET /me/agents", { query: { limit: 100 } })) agents.push(agent);
+  return agents;
+}
+
+/** The agent whose key the session holds or, with a name, that agent of the session's person. */
+export async function identityToRun(session: Session, name: string | undefined): Promise<RunIdentity> {
+  const client = new Client(session);
+  if (name === undefined) {
+    const advice = "is a person's. Add --as NAME to run as an agent of theirs.";
+    const { data } = await explained(client.request("GET /agent/me"), session, advice);
+    return { id: data.id, apiKey: session.apiKey };
+  }
+  const keys = new AgentKeys(session.url);
+  const known = findActorNamed(
+    name,
+    await explained(listAgents(client), session, "is an agent's. Leave out --as."),
+  );
+  if (known) {
+    const advice = `"bandstand agent rotate-key ${known.handle}" makes a new one, and ends the old.`;
+    const apiKey = keys.find(known);
+    if (!apiKey) throw new Error(`This machine has no key for @${known.handle}. ${advice}`);
+    await new Client({ url: session.url, apiKey }).request("GET /agent/me").catch((error) => {
+      throw error instanceof UnauthorizedError
+        ? new Error(`The saved key of @${known.handle} has ended. ${advice}`)
+        : error;
+    });
+    return { id: known.id, apiKey };
+  }
+  keys.requireWritable();
+  const agent = { name: name.replace(/^@/, ""), description: 'A program under "bandstand run"' };
+  const { data } = await client.request("POST /me/agents/register", { body: { agent } });
+  keys.save(data.agent, data.credentials.api_key);
+  return { id: data.agent.id, apiKey: data.credentials.api_key };
+}
