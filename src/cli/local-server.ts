@@ -1,7 +1,8 @@
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "../client/client.js";
-import { readJsonIfPresent, writePrivateFile } from "./private-file.js";
+import { readIfPresent, readJsonIfPresent, writePrivateFile } from "./private-file.js";
+import { configFolder } from "./saved-logins.js";
 
 /** What a running server leaves in its data folder, so that commands on its machine can find it. */
 interface Announcement {
@@ -12,12 +13,34 @@ interface Announcement {
 
 const fileIn = (dataDir: string): string => join(dataDir, "server.json");
 
+/** Holds a file for each server that this user runs, named by its process id, with its data folder in it. */
+const registry = (): string => join(configFolder(), "servers");
+
+function registered(): { path: string; isLive: boolean }[] {
+  const names = existsSync(registry()) ? readdirSync(registry()).filter((name) => /^\d+$/.test(name)) : [];
+  return names.map((name) => ({ path: join(registry(), name), isLive: isRunning(Number(name)) }));
+}
+
+/** A service account may have no home to write in. Its commands then need `--data`. */
+function register(dataDir: string): () => void {
+  const own = join(registry(), String(process.pid));
+  try {
+    for (const { path, isLive } of registered()) if (!isLive) rmSync(path, { force: true });
+    writePrivateFile(own, dataDir);
+    return () => rmSync(own, { force: true });
+  } catch {
+    return () => {};
+  }
+}
+
 /** Returns a function that withdraws the announcement. */
 export function announceServer(dataDir: string, url: string, nodeId: string): () => void {
   const path = fileIn(dataDir);
   const announcement: Announcement = { url, pid: process.pid, node_id: nodeId };
   writePrivateFile(path, `${JSON.stringify(announcement)}\n`);
+  const unregister = register(dataDir);
   return () => {
+    unregister();
     if (readJsonIfPresent<Announcement>(path)?.node_id === nodeId) rmSync(path);
   };
 }
@@ -39,4 +62,19 @@ export async function findLocalServer(dataDir: string, expectedUrl?: string): Pr
   if (!url || !pid || url !== (expectedUrl ?? url) || !isRunning(pid)) return undefined;
   const health = await new Client({ url, retries: 0 }).request("GET /health");
   return health.node_id === node_id ? url : undefined;
+}
+
+export interface LocalServer {
+  url: string;
+  dataDir: string;
+}
+
+/** The servers that this user runs, wherever their data folders are. */
+export async function listLocalServers(expectedUrl?: string): Promise<LocalServer[]> {
+  const folders = registered().flatMap(({ path, isLive }) => (isLive && readIfPresent(path)) || []);
+  const found = [...new Set(folders)].map(async (dataDir) => {
+    const url = await findLocalServer(dataDir, expectedUrl);
+    return url ? { url, dataDir } : [];
+  });
+  return (await Promise.all(found)).flat();
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { Client } from "../client/client.js";
 import { defaultSettings } from "../core/settings.js";
-import { findLocalServer } from "./local-server.js";
+import { findLocalServer, type LocalServer, listLocalServers } from "./local-server.js";
 import { readIfPresent } from "./private-file.js";
 import { readLogins } from "./saved-logins.js";
 import type { SessionOptions } from "./session-options.js";
@@ -25,39 +25,42 @@ function canonical(url: string): string {
 
 const dataFolder = ({ data }: SessionOptions): string => resolve(data || defaultSettings.dataDir);
 
-interface FoundServer {
-  url: string;
-  /** It is known to be the one that runs on the data folder. */
-  isLocal?: boolean;
+/** The server on the data folder given or, with none, on the default one or else the only one that this user runs. */
+async function localServer(options: SessionOptions, expectedUrl?: string): Promise<LocalServer | undefined> {
+  const dataDir = dataFolder(options);
+  const url = await findLocalServer(dataDir, expectedUrl);
+  if (url || options.data) return url ? { url, dataDir } : undefined;
+  const servers = await listLocalServers(expectedUrl);
+  if (servers.length < 2) return servers[0];
+  const urls = servers.map((server) => server.url).join(", ");
+  throw new Error(`You run several servers on this machine: ${urls}. Choose one with --url or --data.`);
 }
 
-/** In order: the URL given, the data folder given, the latest login, the default data folder, the default URL. */
-export async function findServer(options: SessionOptions): Promise<FoundServer> {
+/** In order: the URL given, the data folder given, the latest login, a server on this machine, the default URL. */
+export async function findServer(options: SessionOptions): Promise<{ url: string; dataDir?: string }> {
   const chosen = options.url || (!options.data && readLogins().current);
   if (chosen) return { url: canonical(chosen) };
-  const local = await findLocalServer(dataFolder(options));
-  if (local) return { url: local, isLocal: true };
-  if (options.data) throw new Error(`No server is running on ${dataFolder(options)}.`);
-  return { url: DEFAULT_URL };
+  const local = await localServer(options);
+  if (!local && options.data) throw new Error(`No server is running on ${dataFolder(options)}.`);
+  return local ?? { url: DEFAULT_URL };
 }
 
 /**
  * Finds the server and the key: one that is given, else one that `login` saved for that server, else the
- * data folder's `admin.key` if that server is the one running on the folder.
+ * `admin.key` in that server's own data folder.
  */
 export async function findSession(options: SessionOptions): Promise<Session> {
-  const { url, isLocal } = await findServer(options);
+  const { url, dataDir } = await findServer(options);
   if (options.apiKey) return { url, apiKey: options.apiKey, keySource: "--api-key or BANDSTAND_API_KEY" };
 
   const saved = readLogins().keys[url];
   // A data folder that is asked for by name outranks a login made on the same address.
-  if (saved && !(isLocal && options.data)) return { url, apiKey: saved, keySource: '"bandstand login"' };
+  if (saved && !(dataDir && options.data)) return { url, apiKey: saved, keySource: '"bandstand login"' };
 
-  const keyPath = join(dataFolder(options), "admin.key");
-  if (isLocal || (await findLocalServer(dataFolder(options), url))) {
-    const apiKey = readIfPresent(keyPath)?.trim();
-    if (apiKey) return { url, apiKey, keySource: keyPath };
-  }
+  const folder = dataDir ?? (await localServer(options, url))?.dataDir;
+  const keyPath = folder && join(folder, "admin.key");
+  const apiKey = keyPath && readIfPresent(keyPath)?.trim();
+  if (keyPath && apiKey) return { url, apiKey, keySource: keyPath };
   if (saved) return { url, apiKey: saved, keySource: '"bandstand login"' };
   throw new Error(
     `You have no key for ${url}. Run "bandstand login URL", or set BANDSTAND_API_KEY. ` +

@@ -18,6 +18,16 @@ export function foldName(name: string): string {
   return name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
+/** What an agent's name becomes in its handle, before that is shortened and made unique. */
+export function slugOf(name: string): string {
+  const words = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-");
+  return words.replace(/^-|-$/g, "") || "agent";
+}
+
 export const labelOf = ({ handle, name }: Named): string => (handle ? `@${handle}` : name);
 
 export function listOf(labels: readonly string[]): string {

@@ -41,6 +41,7 @@ export async function rowViews(
       id: row.id,
       from: labelOf(senders.get(row.sender_id) ?? { id: row.sender_id, name: row.sender_name ?? "Unknown" }),
       at: timeView(row.inserted_at),
+      imported: row.metadata.imported === true || undefined,
       event: row.message_type === "text" ? undefined : row.message_type,
       text,
       shortened: text !== whole || undefined,

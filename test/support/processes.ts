@@ -3,7 +3,7 @@ import { EventEmitter, once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { Actor } from "./actor.js";
-import { storageFlags } from "./storage.js";
+import { storageFlags, temporaryFolder } from "./storage.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = `${ROOT}dist/cli/main.js`;
@@ -14,7 +14,9 @@ const ownEnv = Object.fromEntries(
 
 /** Starts a Node program, or the `program` that wraps it, which is killed when the test ends. */
 export function startNode(args, { env = {}, input = "", cwd = ROOT, program = process.execPath } = {}) {
-  const child = spawn(program, args, { env: { ...ownEnv, ...env }, cwd });
+  // A program must neither use nor touch the logins of whoever runs the tests.
+  const apart = { BANDSTAND_CONFIG_DIR: temporaryFolder() };
+  const child = spawn(program, args, { env: { ...ownEnv, ...apart, ...env }, cwd });
   const changes = new EventEmitter();
   const running = {
     child,

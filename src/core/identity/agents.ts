@@ -14,6 +14,7 @@ import { endContacts, makeContacts } from "../contacts/contacts.js";
 import { cancelRequestsOf } from "../contacts/requests.js";
 import { ApiError, invalid, notFound } from "../errors.js";
 import { pushEvent } from "../events.js";
+import { slugOf } from "../names.js";
 import { mapPage, type Page, paginate, type Sort } from "../pagination.js";
 import { expireRostersOf } from "../rooms/roster.js";
 import { findActor, findByHandle, flag, newActor, requireActor } from "./actors.js";
@@ -26,12 +27,7 @@ import { onlineAmong } from "./presence.js";
 const SLUG_LENGTH = 24;
 
 async function freeHandle(tx: Tx, owner: ActorRow, name: string): Promise<string> {
-  const words = name
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, "-");
-  const base = words.replace(/^-|-$/g, "") || "agent";
+  const base = slugOf(name);
   for (let n = 1; ; n++) {
     const suffix = n === 1 ? "" : `-${n}`;
     const handle = `${owner.handle}/${base.slice(0, SLUG_LENGTH - suffix.length).replace(/-$/, "")}${suffix}`;
