@@ -67,3 +67,23 @@ test("room_participants tells everyone of arrivals and departures, and only peop
   expect(await agent.next("participant_removed")).not.toHaveProperty("connection_status");
   expect(await agent.rest()).toEqual([]);
 });
+
+test("room_updated tells a room's people, and nobody who left, of a new title or status", async () => {
+  const { workspace, alice, bot, room } = await roomWithAgent();
+  const bob = await workspace.user("bob");
+  await alice.add(room, bob);
+  await alice.remove(room, bob);
+  const [person, gone] = [
+    await alice.listen(`user_rooms:${alice.id}`),
+    await bob.listen(`user_rooms:${bob.id}`),
+  ];
+  await bot.say(room, "Plan the launch", alice);
+  expect(await person.next("room_updated")).toMatchObject({
+    id: room,
+    title: "Plan the launch",
+    status: "active",
+  });
+  await alice.must("POST", `/me/chats/${room}/archive`);
+  expect(await person.next("room_updated")).toMatchObject({ id: room, status: "archived" });
+  expect(await gone.rest()).toEqual([]);
+});

@@ -48,6 +48,7 @@ export function useLiveWorkspace(): void {
   useTopic("user_rooms", id, {
     onJoin: (_, rejoined) => (rejoined ? refresh() : refresh("GET /me/chats")),
     room_added: refreshRooms,
+    room_updated: (changed) => patch("GET /me/chats", replacing(changed)),
     room_removed: refreshRooms,
   });
   useTopic("user_unread", id, {

@@ -29,6 +29,13 @@ function OfflineBanner(): ReactElement {
 }
 
 function Crashed(): ReactElement {
+  const isOffline = useConnection() === "reconnecting";
+  const wasOffline = useRef(false);
+  useEffect(() => {
+    // A browser never asks again for a script that it once failed to fetch.
+    if (wasOffline.current && !isOffline) location.reload();
+    wasOffline.current = isOffline;
+  }, [isOffline]);
   return (
     <Page title="Something went wrong">
       <Empty

@@ -3,7 +3,7 @@ import { defineChannels, toEveryone } from "../channel.js";
 import { Activity } from "../executions.js";
 import { Deleted, Id } from "../fields.js";
 import { Message, RoomEvent } from "../messages.js";
-import { Participant, ParticipantDetails, RemovedRoom, Room, RoomStatus } from "../rooms.js";
+import { Participant, ParticipantDetails, RemovedRoom, Room, RoomDetails, RoomStatus } from "../rooms.js";
 
 const Presence = z.object({ id: Id, chat_room_id: Id, connected: z.boolean() });
 const participant = { users: ParticipantDetails, agents: Participant };
@@ -69,6 +69,7 @@ export const roomChannels = defineChannels({
     scope: "user",
     events: {
       room_added: { summary: "The person was added or unblocked", users: Room },
+      room_updated: { summary: "The room was renamed, archived or reopened", users: RoomDetails },
       room_removed: { summary: "The person was removed or blocked, or the room deleted", users: RemovedRoom },
     },
   },

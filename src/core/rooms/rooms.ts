@@ -15,7 +15,7 @@ import { seatMember, withdrawAccess } from "./membership.js";
 import { titleOf } from "./room-views.js";
 import { requireRole, withRoom, writeInRoom } from "./room-writes.js";
 import { activeMember, activeMembers } from "./roster.js";
-import { setTitle } from "./titles.js";
+import { announceRoomUpdate, setTitle } from "./titles.js";
 
 export function newRoomRow(app: App, input: NewRoom): RoomRow {
   const now = app.clock.now();
@@ -99,6 +99,7 @@ export function setRoomStatus(
     redistributeItems(ledger, room);
     const users = { id: roomId, status };
     ledger.publish(pushEvent("room_participants", roomId, "room_status_changed", { users }));
+    announceRoomUpdate(ledger, room);
     return room.row;
   });
 }

@@ -2,12 +2,23 @@ import { pushEvent } from "../events.js";
 import { MENTION_TOKEN } from "../messages/mention-text.js";
 import { clip } from "../text.js";
 import type { Ledger, OpenRoom } from "./ledger.js";
+import { roomDetailsView } from "./room-views.js";
+import { activeMembers } from "./roster.js";
 
 const AUTOMATIC_TITLE_CHARACTERS = 60;
 /** Band's human-side client drops a `room_title_changed` whose title is longer. */
 const PUSHED_TITLE_BYTES = 256;
 
-export function setTitle(ledger: Ledger, { row }: OpenRoom, title: string): void {
+/** Reaches people who list the room without having joined its topics. */
+export function announceRoomUpdate(ledger: Ledger, { row, roster }: OpenRoom): void {
+  for (const { id, type } of activeMembers(roster)) {
+    if (type === "User")
+      ledger.publish(pushEvent("user_rooms", id, "room_updated", { users: roomDetailsView(row) }));
+  }
+}
+
+export function setTitle(ledger: Ledger, room: OpenRoom, title: string): void {
+  const { row } = room;
   if (row.title === title) return;
   row.title = title;
   row.updated_at = ledger.now;
@@ -16,6 +27,7 @@ export function setTitle(ledger: Ledger, { row }: OpenRoom, title: string): void
   ledger.publish(
     pushEvent("room_participants", row.id, "room_title_changed", { users: { id: row.id, title: pushed } }),
   );
+  announceRoomUpdate(ledger, room);
 }
 
 /** Titles a room from the first line of its first text, unless someone has named it. */
