@@ -16,7 +16,7 @@ export const bandstand: Target = {
   start: (options) => startBandstand(options, []),
 };
 
-interface Nodes extends Deployment {
+export interface Nodes extends Deployment {
   ports: number[];
   /** Stops the nodes, and starts them again on the same ports once the work is done. */
   whileStopped(work: () => Promise<void>): Promise<void>;
