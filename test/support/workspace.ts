@@ -68,6 +68,7 @@ export async function startWorkspace({ nodes: nodeCount = undefined, ...settings
     user: async (handle, options?) => new Actor(workspace, await nodes[0].addUser(handle, options)),
     /** A request with no credential, to a path from the root of the first node. */
     request: (path, options?) => settled(request(workspace.url + path, options)),
+    stop,
     /** Stops every node, and starts them again on the same store and ports. */
     async restart(more = {}) {
       await stop();
