@@ -28,6 +28,9 @@ export const series = {
   queue: (agentId: string, state: QueueState): string => `${state} ${agentId}`,
 };
 
+/** An event's metadata can be large, and decides no series. */
+export const metadataOfText = sql<string>`case when type = 'text' then metadata else '{}' end`;
+
 export function seriesOfMessage(row: Pick<MessageRow, "type" | "sender_id" | "metadata">): string[] {
   const { type, sender_id } = row;
   if (type === "participant") return [series.type(type)];
@@ -130,7 +133,7 @@ export function watchQueueTallies(
 }
 
 /** Each series that these messages and their deliveries are in. Reads no content and no event's metadata. */
-export async function seriesOfRows(
+async function seriesOfRows(
   { db, dialect }: Session,
   ids: string[],
 ): Promise<(Omit<Change, "amount"> & { isTallied: boolean })[]> {
@@ -138,7 +141,7 @@ export async function seriesOfRows(
     db
       .selectFrom("messages")
       .select(["id", "room_id", "seq", "type", "sender_id"])
-      .select(sql<string>`case when type = 'text' then metadata else '{}' end`.as("metadata"))
+      .select(metadataOfText.as("metadata"))
       .select(sql<number>`(select tallied_seq from rooms where rooms.id = room_id)`.as("tallied_seq"))
       .where(dialect.oneOf("id", ids))
       .execute(),

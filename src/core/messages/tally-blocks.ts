@@ -1,8 +1,19 @@
+import { sql } from "kysely";
 import type { Session } from "../../store/engine.js";
+import { prepare } from "../../store/prepared-query.js";
 import type { App, Tx } from "../app.js";
 import { SECOND } from "../clock.js";
 import { followRooms, isKept } from "../rooms/follow-rooms.js";
-import { BLOCK, Counts, GROUP, series, seriesOfRows, stretchAt } from "./tallies.js";
+import {
+  BLOCK,
+  Counts,
+  GROUP,
+  metadataOfText,
+  series,
+  seriesOfDelivery,
+  seriesOfMessage,
+  stretchAt,
+} from "./tallies.js";
 
 const BLOCK_ROWS = 500;
 const GROUP_BLOCKS = 32;
@@ -32,22 +43,43 @@ function roomsWithFullBlock(app: App, { db, dialect }: Session, roomIds: string[
     .execute();
 }
 
+// Most of a block's rows are alike in all that decides their series, so the store hands over few.
+const kindsOfRows = prepare<{ roomId: string; after: number }>()((db, { roomId, after }) =>
+  db
+    .selectFrom(
+      db
+        .selectFrom("messages")
+        .select(["id", "seq", "type", "sender_id", metadataOfText.as("metadata")])
+        .where("room_id", "=", roomId)
+        .where("seq", ">", after)
+        .orderBy("seq")
+        .limit(sql.lit(BLOCK_ROWS))
+        .as("block"),
+    )
+    .select(["type", "sender_id", "metadata", sql<number>`count(*)`.as("count")])
+    .select([sql<number>`max(seq)`.as("last"), sql<string>`string_agg(id, ',')`.as("ids")])
+    .groupBy(["type", "sender_id", "metadata"]),
+);
+
+const kindsOfDeliveries = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
+  db
+    .selectFrom("deliveries")
+    .select(["agent_id", "status", "withheld", sql<number>`count(*)`.as("count")])
+    .where(oneOf("message_id", ids))
+    .groupBy(["agent_id", "status", "withheld"]),
+);
+
 async function addBlock(app: App, tx: Tx, roomId: string): Promise<void> {
   const [room] = await roomsWithFullBlock(app, tx, [roomId]);
   if (!room) return;
-  const rows = await tx.db
-    .selectFrom("messages")
-    .select(["id", "seq"])
-    .where("room_id", "=", roomId)
-    .where("seq", ">", room.tallied_seq)
-    .orderBy("seq")
-    .limit(BLOCK_ROWS)
-    .execute();
-  const ids = rows.map(({ id }) => id);
+  const kinds = await tx.run(kindsOfRows, { roomId, after: room.tallied_seq });
+  const ids = kinds.flatMap((kind) => (kind.type === "text" ? kind.ids.split(",") : []));
   const counts = new Counts([[series.blocks, 1]]);
-  for (const { series } of await seriesOfRows(tx, ids)) counts.add(series);
+  for (const kind of kinds) for (const name of seriesOfMessage(kind)) counts.add(name, kind.count);
+  for (const kind of await tx.run(kindsOfDeliveries, { ids })) counts.add(seriesOfDelivery(kind), kind.count);
 
-  const block = { room_id: roomId, first_seq: room.tallied_seq + 1, last_seq: rows.at(-1)?.seq as number };
+  const last_seq = Math.max(...kinds.map(({ last }) => last));
+  const block = { room_id: roomId, first_seq: room.tallied_seq + 1, last_seq };
   const group = await stretchAt(tx, roomId, GROUP, block.first_seq);
   const groupStart = group && group.count < GROUP_BLOCKS ? group.first_seq : block.first_seq;
   await counts.saveTo(tx, { ...block, level: BLOCK });

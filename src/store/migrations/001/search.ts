@@ -12,6 +12,8 @@ export const search: Migration = ({ text, int }, dialect) => [
         `create virtual table search_words using fts5 (
           words, content = '', contentless_delete = 1, detail = none, tokenize = ascii
         )`,
+        // Merging eight segments at a time, not four, rewrites each word fewer times.
+        "insert into search_words (search_words, rank) values ('automerge', 8), ('crisismerge', 32)",
       ]
     : [
         `create table search_entries (
