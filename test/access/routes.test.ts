@@ -24,7 +24,8 @@ async function tryEveryCaller(cast, row) {
   return outcomes;
 }
 
-test.each(Object.keys(routesBySubject))(
+// Some two thousand requests, none of whose answers depends on the number of nodes.
+test.skipIf(process.env.TEST_STORE === "cluster").each(Object.keys(routesBySubject))(
   "each kind of caller gets what the table says: %s",
   async (subject) => {
     const cast = await startCast();
