@@ -73,11 +73,7 @@ function formatRow(nodeCount: number, samples: Sample[]): string {
   const all = (figure: keyof Sample): number[] => samples.map((sample) => sample[figure]);
   const [nodes, database] = [median(all("nodesMicros")), median(all("databaseMicros"))];
   const figures = [nodes, nodes / nodeCount, database, 1e6 / database, median(all("perSecond"))];
-  return tableRow([
-    String(nodeCount),
-    ...figures.map(whole),
-    `${whole(spreadPercent(all("databaseMicros")))}%`,
-  ]);
+  return tableRow([String(nodeCount), ...figures.map(whole), whole(spreadPercent(all("databaseMicros")))]);
 }
 
 const HEADINGS = [
@@ -87,7 +83,7 @@ const HEADINGS = [
   "PostgreSQL, µs",
   "Deliveries/s per PostgreSQL core",
   "Deliveries/s in this run",
-  "Spread of PostgreSQL's µs",
+  "Spread of PostgreSQL's µs, %",
 ];
 
 async function benchmark(): Promise<void> {

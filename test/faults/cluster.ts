@@ -6,7 +6,8 @@ import { serve } from "../support/processes.js";
 import { queryPostgres, temporaryFolder } from "../support/storage.js";
 import { eventually, startTraffic, via } from "./traffic.js";
 
-export const LEASE_SECONDS = 4;
+/** For tests that wait for a lease to run out. */
+export const SHORT_LEASE = ["--lease-seconds", "6"];
 
 /** A PostgreSQL for this file alone, which its tests may crash. */
 export function ownPostgres() {
@@ -26,7 +27,7 @@ export async function newDatabase(postgres) {
 
 export function startNodeOn(databaseUrl, flags = []) {
   const storage = { dataDir: temporaryFolder(), databaseUrl };
-  return serve(storage, ["--lease-seconds", String(LEASE_SECONDS), "--rate-limit", "0", ...flags]);
+  return serve(storage, ["--rate-limit", "0", ...flags]);
 }
 
 /** Two node processes, started together on an empty database, with traffic flowing through both. */

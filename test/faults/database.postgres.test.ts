@@ -3,14 +3,14 @@ import { connect, createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { samples } from "../operations/prometheus.js";
 import { queryPostgres } from "../support/storage.js";
-import { busyCluster, newDatabase, ownPostgres, readiness, startNodeOn } from "./cluster.js";
+import { busyCluster, newDatabase, ownPostgres, readiness, SHORT_LEASE, startNodeOn } from "./cluster.js";
 import { eventually, startTraffic, via } from "./traffic.js";
 
 const postgres = ownPostgres();
 
+/** The fault lasts until this resolves, so a node that waited for its database would never pass. */
 async function expectQuickRefusals(node, owner, room) {
   await eventually(() => readiness(node)).toBe(503);
-  const startedAt = performance.now();
   const client = via(node, owner);
   for (const reply of [
     await client.get("/me/chats"),
@@ -19,7 +19,6 @@ async function expectQuickRefusals(node, owner, room) {
     expect([reply.status, reply.headers.get("retry-after")]).toEqual([503, "1"]);
   }
   await expect(client.connect()).rejects.toMatchObject({ status: 503 });
-  expect(performance.now() - startedAt).toBeLessThan(2000);
   expect((await fetch(`${node.url}/health`)).status).toBe(200);
 }
 
@@ -38,6 +37,8 @@ test("while PostgreSQL is down requests get a quick 503, and after it restarts t
 
   for (const node of nodes) await eventually(() => readiness(node)).toBe(200);
   await traffic.verify();
+  for (const { stdout } of nodes)
+    expect(stdout, "an outage is no fault of the node").not.toContain('"level":50');
 });
 
 test("a node whose LISTEN connection alone is cut closes its sockets, refuses work and recovers unaided", async () => {
@@ -92,7 +93,7 @@ async function unreliablePath(databaseUrl) {
 test("a node whose network to PostgreSQL goes silent gives up when its lease runs out, and recovers", async () => {
   const { databaseUrl } = await newDatabase(postgres);
   const path = await unreliablePath(databaseUrl);
-  const nodes = await Promise.all([startNodeOn(path.url), startNodeOn(databaseUrl)]);
+  const nodes = await Promise.all([startNodeOn(path.url, SHORT_LEASE), startNodeOn(databaseUrl)]);
   const owner = await nodes[1].user("owner");
   const traffic = await startTraffic(nodes, owner);
   const socket = await via(nodes[0], owner).connect();

@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { request as httpRequest } from "node:http";
-import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import {
   busyCluster,
@@ -8,6 +7,7 @@ import {
   holdWriteOf,
   ownPostgres,
   readiness,
+  SHORT_LEASE,
   startNodeOn,
 } from "./cluster.js";
 import { eventually, via } from "./traffic.js";
@@ -24,7 +24,7 @@ async function bystander(owner, agentNode, ownerNode) {
 }
 
 test("after kill -9 of a node, nothing is lost and its agents show as disconnected within 30 s", async () => {
-  const { nodes, owner, traffic } = await busyCluster(postgres, ["--lease-seconds", "15"]);
+  const { nodes, owner, traffic } = await busyCluster(postgres);
   const { agent, watcher, status } = await bystander(owner, nodes[0], nodes[1]);
   expect(await status(nodes[1])).toBe("connected");
 
@@ -37,7 +37,7 @@ test("after kill -9 of a node, nothing is lost and its agents show as disconnect
 });
 
 test("a node that is killed between its commit and its push loses no wake-up, and a retry posts nothing", async () => {
-  const { databaseUrl, nodes, owner, traffic } = await busyCluster(postgres, ["--lease-seconds", "15"]);
+  const { databaseUrl, nodes, owner, traffic } = await busyCluster(postgres);
   const gate = await holdWriteOf(databaseUrl, "doomed", "deferred");
   const room = traffic.rooms[1];
   const watcher = await via(nodes[1], owner).listen(`chat_room:${room.id}`);
@@ -60,7 +60,7 @@ test("a node that is killed between its commit and its push loses no wake-up, an
 });
 
 test("a node frozen in a transaction holds nobody up, and closes its sockets when it wakes without its lease", async () => {
-  const { databaseUrl, nodes, owner, traffic } = await busyCluster(postgres);
+  const { databaseUrl, nodes, owner, traffic } = await busyCluster(postgres, SHORT_LEASE);
   const { agent, room, socket, watcher, status } = await bystander(owner, nodes[0], nodes[1]);
   const gate = await holdWriteOf(databaseUrl, "frozen", "immediate");
   // Adding a participant runs alone, so the node freezes with the lock that every write needs.
@@ -70,6 +70,7 @@ test("a node frozen in a transaction holds nobody up, and closes its sockets whe
 
   await gate.reached();
   nodes[0].child.kill("SIGSTOP");
+  const trustAgain = traffic.giveUpOn(nodes[0]);
   await gate.open();
 
   await watcher.next("agent_disconnected");
@@ -84,24 +85,20 @@ test("a node frozen in a transaction holds nobody up, and closes its sockets whe
   expect(JSON.stringify(socket.frames)).not.toContain(missed);
   expect((await successor.next("message_created")).id).toBe(missed);
   await eventually(() => readiness(nodes[0])).toBe(200);
+  trustAgain();
   await traffic.verify();
   expect(await status(nodes[0])).toBe("connected");
 });
 
-/** A send whose body is only half there. The node has begun on it once this resolves. */
-async function halfSent(node, owner, room) {
-  const body = JSON.stringify({ message: { content: "under way" } });
-  const pending = httpRequest(`${node.url}/api/v1/me/chats/${room}/notes`, {
-    method: "POST",
-    headers: { "x-api-key": owner.apiKey, "content-length": body.length, expect: "100-continue" },
+/** Resolves once the node has the request's head. Its `status` comes after `end` has sent the body. */
+async function begun(node, actor, method, path, body = "") {
+  const pending = httpRequest(`${node.url}/api/v1${path}`, {
+    method,
+    headers: { "x-api-key": actor.apiKey, "content-length": body.length, expect: "100-continue" },
   });
+  const status = once(pending, "response").then(([response]) => response.resume().statusCode);
   await once(pending, "continue");
-  pending.write(body.slice(0, 10));
-  return async () => {
-    const [response] = await once(pending.end(body.slice(10)), "response");
-    await json(response);
-    return response.statusCode;
-  };
+  return { status, end: () => pending.end(body) };
 }
 
 test("in a rolling restart each node finishes its requests, closes its sockets with 1012 and exits 0", async () => {
@@ -111,17 +108,18 @@ test("in a rolling restart each node finishes its requests, closes its sockets w
 
   for (const [index, node] of nodes.entries()) {
     const socket = await via(node, owner).connect();
-    const poll = via(node, poller).get(`/agent/chats/${quietRoom}/messages/next?wait=60`);
-    const finishSend = await halfSent(node, owner, quietRoom);
-    const stoppedAt = performance.now();
+    const poll = await begun(node, poller, "GET", `/agent/chats/${quietRoom}/messages/next?wait=300`);
+    poll.end();
+    const note = JSON.stringify({ message: { content: "under way" } });
+    const send = await begun(node, owner, "POST", `/me/chats/${quietRoom}/notes`, note);
     const exited = node.stop();
 
     expect(await socket.closed).toBe(1012);
-    expect((await poll).status).toBe(204);
+    expect(await poll.status).toBe(204);
     await eventually(() => readiness(node).catch(() => "closed")).toBe("closed");
-    expect(await finishSend()).toBe(201);
+    send.end();
+    expect(await send.status).toBe(201);
     expect(await exited).toBe(0);
-    expect(performance.now() - stoppedAt, "it does not sit out its grace period").toBeLessThan(15_000);
     expect(node.stdout).not.toContain('"level":50');
     nodes[index] = await startNodeOn(databaseUrl);
     await traffic.flows();

@@ -1,14 +1,15 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { Actor } from "../support/actor.js";
 import { request } from "../support/http.js";
 
 const SENDERS_PER_ROOM = 2;
 const PAUSE_MS = 25;
-/** How long a client waits for one node before it tries the next, as a load balancer would. */
-const PATIENCE_MS = 2500;
 
-export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 50 });
+// These tests start many processes, each of which takes seconds on a loaded machine.
+vi.setConfig({ testTimeout: 180_000 });
+
+export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 50 });
 
 /** The same person or agent, talking to one node. */
 export const via = (node, actor) => new Actor({ url: node.url }, actor);
@@ -38,6 +39,7 @@ class Traffic {
   #isSending = true;
   #isListening = true;
   #turn = 0;
+  #patience = new Map();
 
   constructor(
     readonly nodes,
@@ -65,6 +67,12 @@ class Traffic {
     const targets = this.rooms.map(({ acknowledged }) => acknowledged.length + 6);
     const isThere = ({ acknowledged }, index) => acknowledged.length >= targets[index];
     await eventually(() => this.#faults[0] ?? this.rooms.every(isThere)).toBe(true);
+  }
+
+  /** Drops the requests to a node and sends it no more, as a load balancer would, until the result is called. */
+  giveUpOn(node) {
+    this.#patienceWith(node).abort();
+    return () => this.#patience.delete(node);
   }
 
   /** Sends until a node acknowledges, under one idempotency key. Contents are `SENDER:NUMBER`. */
@@ -111,11 +119,17 @@ class Traffic {
   async abandon() {
     this.#isSending = this.#isListening = false;
     for (const socket of this.#sockets) socket.ws.terminate();
+    for (const patience of this.#patience.values()) patience.abort();
     await Promise.all([...this.#senders, ...this.#listeners]);
   }
 
   #node(turn) {
     return this.nodes[turn % this.nodes.length];
+  }
+
+  #patienceWith(node) {
+    if (!this.#patience.has(node)) this.#patience.set(node, new AbortController());
+    return this.#patience.get(node);
   }
 
   /** Tries the nodes in turn until one gives an answer other than "not now". Without a body, it is a GET. */
@@ -125,7 +139,7 @@ class Traffic {
         method: body ? "POST" : "GET",
         body,
         headers: { "x-api-key": actor.apiKey, ...headers },
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.any([this.#patienceWith(this.#node(turn)).signal]),
       }).catch((error) => (error.name === "AssertionError" ? Promise.reject(error) : undefined));
       this.statuses.push(reply?.status);
       if (reply && reply.status !== 503) return reply;
@@ -156,7 +170,7 @@ class Traffic {
   async #listen(actor, topic, firstNode, onOpen) {
     for (let turn = firstNode; this.#isListening; turn++) {
       const socket = await via(this.#node(turn), actor)
-        .connect({}, { handshakeTimeout: PATIENCE_MS })
+        .connect()
         .catch(() => delay(PAUSE_MS));
       if (!socket) continue;
       const onMessage = onOpen();
