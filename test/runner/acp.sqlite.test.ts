@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { watchRoom } from "../sdk/scene.js";
+import { eventually, watchRoom } from "../sdk/scene.js";
 import { temporaryFolder } from "../support/storage.js";
-import { eventually, roomWithRunner, startRunner } from "./scene.js";
+import { roomWithRunner, startRunner } from "./scene.js";
 
 async function roomWithAcp(flags = [], more = {}) {
   const env = { STATE: temporaryFolder(), BANDSTAND_CONFIG_DIR: temporaryFolder(), ...more };

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { eventually } from "../sdk/scene.js";
 import { temporaryFolder } from "../support/storage.js";
-import { eventually, isRunning, pidsIn, roomWithRunner, shell, startRunner } from "./scene.js";
+import { isRunning, pidsIn, roomWithRunner, shell, startRunner } from "./scene.js";
 
 /** A runner in the middle of a first attempt that never ends, with a process that its program started. */
 async function midTurn(prelude = "") {

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { eventually } from "../sdk/scene.js";
 import { temporaryFolder } from "../support/storage.js";
-import { eventually, roomWithRunner, shell, startRunner } from "./scene.js";
+import { roomWithRunner, shell, startRunner } from "./scene.js";
 
 const byFirstWord = (cases) => shell(`read -r word rest; case $word in ${cases} esac`);
 

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect } from "vitest";
-import { watchedRoom } from "../sdk/scene.js";
+import { eventually, watchedRoom } from "../sdk/scene.js";
 import { BIN, startNode } from "../support/processes.js";
 import { temporaryFolder } from "../support/storage.js";
 
@@ -46,8 +45,6 @@ async function sendWithFiles(person, room, content, agent, files) {
 }
 
 export const shell = (script) => ["--", "sh", "-c", script];
-
-export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 
 /** The process ids that a program wrote to a file, once it has. */
 export async function pidsIn(path) {

@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { readableText, startAgent } from "../../src/client/index.js";
 import { roomWithAgent } from "../support/workspace.js";
 
@@ -57,6 +57,8 @@ export function gate() {
   });
   return Object.assign(opened, { open });
 }
+
+export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 
 export const aborted = (signal) =>
   new Promise((resolve) => {

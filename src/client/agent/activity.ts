@@ -3,18 +3,19 @@ import type { RoomApi } from "./room-api.js";
 
 /** The server lets the signal lapse after 10 seconds. */
 const REPEAT_MS = 3000;
+/** A shorter turn is not reported: nobody would see it, and it would cost two requests. */
+const FIRST_REPORT_MS = 200;
 
 /** Keeps "working" lit during a turn. Reports go one at a time, so the last one wins; a lost one costs nothing. */
 export class ActivitySignal {
-  readonly #timer = setInterval(() => this.#report(), REPEAT_MS);
+  #timer = setTimeout(() => this.#beat(), FIRST_REPORT_MS);
+  #isLit = false;
   #activity: ActivityDetail | undefined;
   #working = true;
   #reporting = Promise.resolve();
   #isQueued = false;
 
-  constructor(readonly room: RoomApi) {
-    this.#report();
-  }
+  constructor(readonly room: RoomApi) {}
 
   set(activity: ActivityDetail | undefined): void {
     const isSame = activity?.kind === this.#activity?.kind && activity?.name === this.#activity?.name;
@@ -23,14 +24,20 @@ export class ActivitySignal {
   }
 
   end(): Promise<void> {
-    clearInterval(this.#timer);
+    clearTimeout(this.#timer);
     this.#working = false;
     this.#report();
     return this.#reporting;
   }
 
+  #beat(): void {
+    this.#timer = setTimeout(() => this.#beat(), REPEAT_MS);
+    this.#isLit = true;
+    this.#report();
+  }
+
   #report(): void {
-    if (this.#isQueued) return;
+    if (!this.#isLit || this.#isQueued) return;
     this.#isQueued = true;
     this.#reporting = this.#reporting.then(async () => {
       this.#isQueued = false;

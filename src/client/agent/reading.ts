@@ -3,9 +3,8 @@ import { readableText } from "../readable-text.js";
 import type { RoomApi } from "./room-api.js";
 import type { ReadableMessage } from "./types.js";
 
-/** These bound the cost of a turn in a room with many events, or with a deep backlog. */
+/** Bounds the cost of a turn in a room with many events. */
 const ROWS_PER_TEXT = 40;
-const LATEST_ROWS = 50;
 
 export function readable(room: RoomApi, message: Message): ReadableMessage {
   const address = String.raw`^\s*(?:@\[\[[\da-f-]{36}\]\][,:]?\s*)*?@\[\[${room.me.id}\]\][,:]?(?:\s*\n|\s*)`;
@@ -26,46 +25,39 @@ export function statusOf({ metadata }: Message, agentId: string): string | undef
   return metadata.delivery_status?.[agentId]?.status;
 }
 
-/** Up to `count` texts, newest first, without mentions that wait for their turn. It ends early at `lastId`. */
-async function textsAmong(
-  rows: AsyncIterable<HistoryRow>,
-  agentId: string,
-  { count, mostRows, lastId }: { count: number; mostRows: number; lastId?: string },
-): Promise<Message[]> {
-  const texts: Message[] = [];
-  let searched = 0;
-  for await (const row of rows) {
-    if (row.id === lastId) break;
-    if (row.message_type === "text") {
-      const hasHadItsTurn = ["processed", "failed"].includes(statusOf(row, agentId) ?? "");
-      if (hasHadItsTurn || !wakes(row, agentId)) texts.push(row);
-    }
-    if (texts.length >= count || ++searched >= mostRows) break;
-  }
-  return texts;
+/** Text, but for mentions that still wait for their turn. */
+function isHistory(row: HistoryRow, agentId: string): row is Message {
+  if (row.message_type !== "text") return false;
+  return !wakes(row, agentId) || ["processed", "failed"].includes(statusOf(row, agentId) ?? "");
 }
 
-/** Reads both ends of a backlog, and none of its middle: what led up to the mention, and the latest replies. */
+/**
+ * Reads back from the newest row. If the mention is not on the first page, a backlog lies between: then the
+ * latest replies get half of the room, and the reading goes on from the mention.
+ */
 export async function readHistory(
   room: RoomApi,
   mention: Message,
   limit: number,
 ): Promise<ReadableMessage[]> {
-  if (limit < 1) return [];
-  const [earlier, later] = await Promise.all([
-    textsAmong(room.context("desc", mention.id, limit + 1), room.me.id, {
-      count: limit,
-      mostRows: limit * ROWS_PER_TEXT,
-    }),
-    textsAmong(room.context("desc", undefined, LATEST_ROWS), room.me.id, {
-      count: limit,
-      mostRows: Math.max(limit, LATEST_ROWS),
-      lastId: mention.id,
-    }),
-  ]);
-  const shareOfLater = Math.max(Math.ceil(limit / 2), limit - earlier.length);
-  const newestFirst = [...later.slice(0, shareOfLater), ...earlier];
-  return newestFirst
+  const texts: Message[] = [];
+  /** Resolves to whether it came to the mention. */
+  async function read(from: string | undefined): Promise<boolean> {
+    let [searched, hasPassedMention] = [0, false];
+    for await (const row of room.context("desc", from, limit - texts.length + 1)) {
+      hasPassedMention ||= row.id === mention.id;
+      if (isHistory(row, room.me.id)) texts.push(row);
+      searched += 1;
+      if (hasPassedMention ? texts.length >= limit || searched >= limit * ROWS_PER_TEXT : searched > limit)
+        break;
+    }
+    return hasPassedMention;
+  }
+  if (limit >= 1 && !(await read(undefined))) {
+    texts.splice(Math.ceil(limit / 2));
+    await read(mention.id);
+  }
+  return texts
     .slice(0, limit)
     .reverse()
     .map((message) => readable(room, message));

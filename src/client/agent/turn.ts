@@ -1,5 +1,5 @@
 import type { Message } from "../../contract/messages.js";
-import { BandstandError } from "../errors.js";
+import { ApiError, BandstandError } from "../errors.js";
 import { onAbort, unlessAborted } from "../waiting.js";
 import type { ActivitySignal } from "./activity.js";
 import { findParticipant, participantsNamedIn, replyChain, senderOf } from "./addressing.js";
@@ -32,22 +32,40 @@ export function startTurn({ room, message, attempt, activity, slots, news }: Tur
   const outbox = new Outbox();
   let asking: Promise<unknown> = Promise.resolve();
 
-  async function sendText(kind: "reply" | "note", key: string, content: string, options: ReplyOptions) {
+  /** Those who asked may have left since, and the result is still worth posting. */
+  const isAsker = (name: string): boolean => name === senderOf(message) || chain.includes(name);
+
+  async function lookUp(to: readonly string[], content: string): Promise<string[]> {
     const participants = await room.participants();
-    const addressed = (kind === "note" ? [] : (options.to ?? [senderOf(message)])).flatMap((name) => {
+    const addressed = to.flatMap((name) => {
       const participant = findParticipant(participants, name);
-      // Those who asked may have left since, and the result is still worth posting.
-      if (participant || name === senderOf(message) || chain.includes(name)) return participant ?? [];
+      if (participant || isAsker(name)) return participant ?? [];
       throw new BandstandError(`${name} is not in this room.`);
     });
-    const ids = new Set([...addressed, ...participantsNamedIn(content, participants)].map(({ id }) => id));
-    ids.delete(room.me.id);
+    return [...addressed, ...participantsNamedIn(content, participants)].map(({ id }) => id);
+  }
+
+  async function sendText(
+    kind: "reply" | "note",
+    key: string,
+    content: string,
+    options: ReplyOptions,
+  ): Promise<string> {
+    const to = kind === "note" ? [] : (options.to ?? [senderOf(message)]);
     const attachment_ids: string[] = [];
     for (const file of options.files ?? []) attachment_ids.push(await room.upload(file));
-    const mentions = [...ids].map((id) => ({ id }));
-    const text = { content, mentions, attachment_ids, metadata: { reply_chain: chain } };
-    return room.postText(text, kind === "reply" && ids.size > 0, key).catch((error) => {
-      return earlierPost(error) ?? Promise.reject(error);
+    function post(ids: readonly string[]): Promise<string> {
+      const mentions = [...new Set(ids)].filter((id) => id !== room.me.id).map((id) => ({ id }));
+      const text = { content, mentions, attachment_ids, metadata: { reply_chain: chain } };
+      return room
+        .postText(text, kind === "reply" && mentions.length > 0, key)
+        .catch((error) => earlierPost(error) ?? Promise.reject(error));
+    }
+    // The usual reply names only whoever asked, and needs no list of the room unless they have left.
+    const needsList = content.includes("@") || !to.every(isAsker);
+    return post(needsList ? await lookUp(to, content) : to).catch(async (error) => {
+      if (!(error instanceof ApiError && error.code === "mentioned_participant_not_in_room")) throw error;
+      return post(await lookUp(to, content));
     });
   }
 
