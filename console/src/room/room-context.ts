@@ -25,3 +25,7 @@ export function useAgentStatus(agentId: string): AgentStatus | undefined {
 
 export const isPresent = ({ status }: ParticipantDetails): boolean => status !== "blocked";
 export const isAgent = ({ type }: ParticipantDetails): boolean => type === "Agent";
+
+export function presentAgents(supervision: RoomSupervision | undefined): AgentStatus[] {
+  return supervision?.agents.filter(({ state }) => state !== "blocked") ?? [];
+}

@@ -1,6 +1,7 @@
 import { ImageOff } from "lucide-react";
 import { createElement, Fragment, memo, type ReactElement, type ReactNode, useMemo } from "react";
 import { classes } from "../ui/style";
+import { breakable } from "./breakable";
 import { CodeBlock } from "./code-block";
 import { type MarkdownNode, parseMarkdown } from "./markdown-parser";
 import { findNamed, type Named, spellMentions } from "./mentions";
@@ -38,7 +39,7 @@ function render({ token, children }: MarkdownNode, audience: Audience): ReactNod
 
   switch (token.type) {
     case "text":
-      return token.content;
+      return breakable(token.content);
     case "softbreak":
     case "hardbreak":
       return <br />;
@@ -47,7 +48,7 @@ function render({ token, children }: MarkdownNode, audience: Audience): ReactNod
     case "mention":
       return <MentionChip id={token.content} {...audience} />;
     case "code_inline":
-      return <code>{text()}</code>;
+      return <code>{breakable(text())}</code>;
     case "fence":
     case "code_block":
       return <CodeBlock code={text().replace(/\n$/, "")} language={token.info.trim().split(/\s/)[0]} />;
@@ -62,7 +63,7 @@ function render({ token, children }: MarkdownNode, audience: Audience): ReactNod
       return (
         <a className="remote-image" href={attribute("src")} title={attribute("src")} {...OUTSIDE}>
           <ImageOff />
-          {token.content || "Image"}
+          {breakable(token.content || "Image")}
         </a>
       );
     case "heading_open":
@@ -117,7 +118,7 @@ export const Markdown = memo(function Markdown({
     return nodes ? (
       renderAll(nodes, { mentions, readerId })
     ) : (
-      <p className="plain-text">{spellMentions(text, mentions)}</p>
+      <p className="plain-text">{breakable(spellMentions(text, mentions))}</p>
     );
   }, [text, mentions, readerId]);
   return <div className="markdown">{body}</div>;

@@ -19,7 +19,7 @@ import { Button, IconButton, Spinner } from "../../ui/button";
 import { formatList } from "../../ui/format";
 import { Notice } from "../../ui/states";
 import { isAgent, isPresent, useRoom } from "../room-context";
-import { type Addressees, findAddressees } from "./addressing";
+import { type Addressees, completionAt, findAddressees } from "./addressing";
 import { changeDraft, useDraft } from "./drafts";
 import { MentionInput } from "./mention-input";
 import { send } from "./outbox";
@@ -32,6 +32,9 @@ const OBSTACLES: Partial<Record<AgentState, string>> = {
   held_by_budget: "out of budget",
   not_listening: "not listening",
 };
+
+/** A handle that is still being typed is not yet a mistake. */
+const NO_DOUBTS = { unknown: [], ambiguous: [] };
 
 function Forecast({ found, unknown, ambiguous }: Addressees<ParticipantDetails>): ReactElement {
   const { supervision } = useRoom();
@@ -174,7 +177,11 @@ function ComposerBox({ onSend, onEditLast }: Callbacks): ReactElement {
             characters. Attach it as a file.
           </span>
         ) : content || answering ? (
-          <Forecast {...addressees} found={found} />
+          <Forecast
+            {...addressees}
+            found={found}
+            {...(completionAt(text, text.length, others) && NO_DOUBTS)}
+          />
         ) : (
           <span className="grow" />
         )}

@@ -5,6 +5,7 @@ import { PageHeader } from "../../shell/page";
 import { peoplePath, pinsPath, roomPath, runPath, tasksPath } from "../paths";
 import { usePins } from "../queries";
 import { isPresent, useRoom } from "../room-context";
+import { Controls, Spending } from "./controls";
 import { RoomMenu } from "./room-menu";
 
 const TABS = [
@@ -57,6 +58,10 @@ export function RoomHeader({ view, filter }: { view: string | undefined; filter:
             </Link>
           ))}
         </nav>
+        <div className="wide-only">
+          <Spending />
+        </div>
+        <Controls />
         {filter}
       </div>
     </>

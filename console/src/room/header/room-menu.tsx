@@ -1,6 +1,7 @@
 import type { RoomDetails } from "bandstand/client";
 import { Archive, ArchiveRestore, FileDown, FileJson, Pencil, Settings2, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { limits } from "#contract/limits";
 import type { ExportFormat } from "#contract/routes/transfer";
 import { client } from "../../data/client";
@@ -42,7 +43,7 @@ function deleteRoom({ id, title }: RoomDetails): void {
     warning:
       "Its messages, files and tasks are erased for everyone, and cannot be brought back. To keep them readable, archive the room instead.",
     action: "Delete the room",
-    onSubmit: () => client.request("DELETE /me/chats/{id}", { params: { id } }),
+    onSubmit: () => client.request("DELETE /me/chats/{id}", { params: { id } }).then(() => navigate("/")),
   });
 }
 

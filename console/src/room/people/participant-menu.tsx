@@ -1,5 +1,6 @@
 import { AtSign, Ban, LogOut, Shield, UserMinus } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
 import type { ParticipantDetails, Role } from "#contract/rooms";
 import { client } from "../../data/client";
 import { useAction } from "../../data/queries";
@@ -28,7 +29,8 @@ export function LeaveItem(): ReactElement {
       title: "Leave this room?",
       warning: "You can no longer read it, until someone in it adds you again.",
       action: "Leave",
-      onSubmit: () => client.request("DELETE /me/chats/{chat_id}/participants/{id}", { params }),
+      onSubmit: () =>
+        client.request("DELETE /me/chats/{chat_id}/participants/{id}", { params }).then(() => navigate("/")),
     });
   return (
     <MenuItem danger icon={LogOut} onSelect={leave}>

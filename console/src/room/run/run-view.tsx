@@ -25,7 +25,7 @@ const MOST_STALLS = 20;
 /** So many messages load unasked. */
 const FIRST_MESSAGES = 200;
 
-function Totals({ lane: { actor, turns, waits } }: { lane: Lane }): ReactElement {
+function Totals({ lane: { actor, turns, waits, silences } }: { lane: Lane }): ReactElement {
   const usage = useAgentStatus(actor.id)?.usage;
   return (
     <tr>
@@ -37,8 +37,8 @@ function Totals({ lane: { actor, turns, waits } }: { lane: Lane }): ReactElement
       </th>
       <td>{turns.length}</td>
       <td>{turns.filter(({ kind }) => kind === "failure").length}</td>
-      <td>{formatDuration(totalOf(merged(turns)))}</td>
-      <td>{formatDuration(totalOf(waits))}</td>
+      <td>{formatDuration(totalOf(merged(turns)) - totalOf(silences))}</td>
+      <td>{formatDuration(totalOf([...waits, ...silences]))}</td>
       <td className="wide-only">
         {usage ? formatCount(usage.total_tokens) : <span className="faint">Not reported</span>}
       </td>
@@ -120,7 +120,7 @@ function Drawn({
                 <th scope="col">Turns</th>
                 <th scope="col">Failed</th>
                 <th scope="col">Worked</th>
-                <th scope="col">Awaited</th>
+                <th scope="col">Held up</th>
                 <th scope="col" className="wide-only">
                   Tokens in all
                 </th>

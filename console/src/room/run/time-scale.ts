@@ -58,7 +58,9 @@ export function timeScale(whole: Stretch, eventful: Stretch[], fitWidth: number,
       (_, index) => first + index * tickStep,
     );
     // A label stands right of its tick, and must end before the next cut's begins.
-    return times.filter((time) => x(to) - x(time) > CUT_WIDTH * 0.75);
+    return [from, ...times.filter((time) => x(time) - x(from) > TICK_SPACING)].filter(
+      (time) => x(to) - x(time) > CUT_WIDTH,
+    );
   });
   return { width: fixed + keptWidth, x, cuts, ticks, tickStep };
 }

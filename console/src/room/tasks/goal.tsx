@@ -5,7 +5,7 @@ import { Markdown } from "../../text/markdown";
 import { Button, IconButton } from "../../ui/button";
 import { Dialog, DialogBody, openDialog } from "../../ui/dialog";
 import { Loaded } from "../../ui/states";
-import { useRoom } from "../room-context";
+import { RoomContext, useRoom } from "../room-context";
 import { History } from "./history";
 import { editGoal } from "./task-forms";
 
@@ -25,7 +25,8 @@ function GoalHistory({ roomId }: { roomId: string }): ReactElement {
 }
 
 export function Goal(): ReactNode {
-  const { room } = useRoom();
+  const open = useRoom();
+  const { room } = open;
   const board = useRoute("GET /me/chats/{chat_id}/board", { params: { chat_id: room.id } }).data;
   if (!board) return null;
   const isSet = board.updated_at !== null;
@@ -50,7 +51,13 @@ export function Goal(): ReactNode {
           small
           icon={HistoryIcon}
           label="History of the goal"
-          onClick={() => openDialog(<GoalHistory roomId={room.id} />)}
+          onClick={() =>
+            openDialog(
+              <RoomContext value={open}>
+                <GoalHistory roomId={room.id} />
+              </RoomContext>,
+            )
+          }
         />
       )}
       {isOpen && isSet && (

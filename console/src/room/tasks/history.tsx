@@ -9,6 +9,8 @@ import { WORK_STATUSES } from "./work-status";
 type Entry = TaskEvent | BoardEvent;
 type Change = { from: string | null; to: string };
 
+const EXCERPT_CHARACTERS = 300;
+
 const FIELDS = {
   subject: "the subject",
   detail: "the detail",
@@ -60,8 +62,8 @@ export function History({ entries }: { entries: Entry[] }): ReactElement {
             {entry.event === "commented" && <Markdown text={String(entry.payload.text)} />}
             {changesOf(entry).map(({ field, from, to }) => (
               <blockquote key={field} className="faint">
-                {from && <del className="clamp">{from}</del>}
-                <ins className="clamp">{to}</ins>
+                {from && <del className="clamp">{from.slice(0, EXCERPT_CHARACTERS)}</del>}
+                <ins className="clamp">{to.slice(0, EXCERPT_CHARACTERS)}</ins>
               </blockquote>
             ))}
           </div>

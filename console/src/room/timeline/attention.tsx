@@ -15,6 +15,7 @@ const TITLES = new Map<unknown, string>([
   ["failure", "Reported a failure"],
 ]);
 const MOST_CHOICES = 10;
+const LONGEST_LABEL = 500;
 
 function choicesOf({ metadata: { choices } }: HistoryRow): string[] {
   const given = Array.isArray(choices) ? choices : [];
@@ -38,7 +39,7 @@ function Answers({ row, handle }: { row: HistoryRow; handle: string }): ReactEle
     <div className="answers row wrap">
       {choices.map((choice) => (
         <ActionButton key={choice} request={() => choose(choice)}>
-          {choice}
+          {choice.slice(0, LONGEST_LABEL)}
         </ActionButton>
       ))}
       <Button small variant={choices.length > 0 ? "ghost" : "primary"} onClick={write}>

@@ -1,6 +1,7 @@
 import type { HistoryRow } from "bandstand/client";
 import type { ReactElement } from "react";
 import { useMe } from "../../data/session";
+import { breakable } from "../../text/breakable";
 import { Markdown } from "../../text/markdown";
 import { classes } from "../../ui/style";
 import { mentionsOf } from "./sender";
@@ -20,7 +21,7 @@ export function Body({ row }: { row: HistoryRow }): ReactElement {
     <div className="grow">
       <div className={classes(isLong && !isOpen && "folded-text")}>
         {row.message_type === "error" ? (
-          <pre className="error-text">{text}</pre>
+          <pre className="error-text">{breakable(text)}</pre>
         ) : (
           <Markdown text={text} mentions={mentionsOf(row)} readerId={me.id} />
         )}

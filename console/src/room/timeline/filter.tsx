@@ -59,8 +59,13 @@ export function FilterMenu({
   return (
     <Menu
       trigger={
-        <Button small variant="ghost" icon={ListFilter}>
-          Filter
+        <Button
+          small
+          variant="ghost"
+          icon={ListFilter}
+          aria-label={count > 0 ? `Filter, ${count} set` : "Filter"}
+        >
+          <span className="wide-only">Filter</span>
           {count > 0 && <span className="count urgent">{count}</span>}
         </Button>
       }

@@ -86,7 +86,7 @@ function AttemptLine({
   attempt: Attempt;
 }): ReactElement {
   const took = completed_at && formatDuration(Date.parse(completed_at) - Date.parse(started_at));
-  const outcome = { processing: "not closed", success: `done in ${took}`, failed: `failed after ${took}` }[
+  const outcome = { processing: "still open", success: `done in ${took}`, failed: `failed after ${took}` }[
     status
   ];
   return (
