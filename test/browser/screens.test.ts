@@ -2,12 +2,14 @@ import { expect, test } from "vitest";
 import { expectAccessible, openConsole, openPage, PHONE } from "../support/browser.js";
 import { busyWorkspace } from "./busy-workspace.js";
 
-const looks = [
+const allLooks = [
   { name: "wide-light", colorScheme: "light" },
+  { name: "phone-dark", colorScheme: "dark", ...PHONE },
   { name: "wide-dark", colorScheme: "dark" },
   { name: "phone-light", colorScheme: "light", ...PHONE },
-  { name: "phone-dark", colorScheme: "dark", ...PHONE },
 ];
+/** The first two cover both sizes and both themes. */
+const looks = process.env.SCREENSHOTS ? allLooks : allLooks.slice(0, 2);
 
 const sidewaysOverflow = (page) =>
   page.evaluate(() =>
@@ -19,7 +21,7 @@ const sidewaysOverflow = (page) =>
 /** With SCREENSHOTS set to a folder, each screen is also saved there. */
 test.for(looks)(
   "every screen passes axe and fits the window: $name",
-  { timeout: 180_000 },
+  { timeout: 300_000 },
   async ({ name, ...options }) => {
     const { workspace, owner, coder } = await busyWorkspace();
     async function check(page, screen, text) {

@@ -1,7 +1,7 @@
-import { type ReactElement, useEffect } from "react";
+import type { ReactElement } from "react";
 import { Link } from "wouter";
 import type { AgentStatus } from "#contract/status";
-import { refresh, usePages } from "../data/queries";
+import { usePages, useRefreshEvery } from "../data/queries";
 import { useRooms } from "../data/workspace";
 import { agentPath } from "../room/paths";
 import { lookOf } from "../room/people/agent-state";
@@ -42,10 +42,7 @@ function RoomRow({ status }: { status: AgentStatus }): ReactElement {
 }
 
 export function AgentRooms({ agentId }: { agentId: string }): ReactElement {
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || refresh("GET /me/agents/{id}/status"), READ_EVERY);
-    return () => clearInterval(timer);
-  }, []);
+  useRefreshEvery(READ_EVERY, "GET /me/agents/{id}/status");
   return (
     <Section title="In its rooms" hint="Why it is, or is not, answering.">
       <Loaded

@@ -9,6 +9,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { Input, InputArguments, Item, JsonKey, ListKey, Output } from "bandstand/client";
+import { useEffect } from "react";
 import type { CursorMetadata, PageMetadata } from "#contract/envelopes";
 import { toast } from "../ui/toast";
 import { client } from "./client";
@@ -97,6 +98,14 @@ export function patch<Key extends ReadKey>(key: Key, change: (data: Data<Key>) =
     if (query.state.fetchStatus === "fetching") void readAgain(query);
     queryClient.setQueryData<Data<Key>>(query.queryKey, (data) => data && change(data));
   }
+}
+
+/** For what changes with no event to tell of it. A hidden tab reads again when it is shown. */
+export function useRefreshEvery(ms: number, key: ReadKey): void {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refresh(key), ms);
+    return () => clearInterval(timer);
+  }, [ms, key]);
 }
 
 export interface Action {

@@ -3,7 +3,8 @@ import type { OwnedAgent, Peer, RoomDetails } from "bandstand/client";
 import type { ContactRequest } from "#contract/contacts";
 import type { InboxItem } from "#contract/inbox";
 import type { Unread } from "#contract/unread";
-import { patch, queryClient, refresh, useAll, useRoute } from "./queries";
+import { SECOND } from "../ui/format";
+import { patch, queryClient, refresh, useAll, useRefreshEvery, useRoute } from "./queries";
 import { useMe, useTopic } from "./session";
 
 const WHOLE = { query: { limit: 100 } };
@@ -42,6 +43,12 @@ function replacing<Each extends { id: string }>(changed: Each): (all: Each[]) =>
   return (all) => all.map((each) => (each.id === changed.id ? changed : each));
 }
 
+function putInInbox(item: InboxItem): void {
+  patch("GET /me/inbox", (items) =>
+    items.some(({ id }) => id === item.id) ? replacing(item)(items) : [item, ...items],
+  );
+}
+
 /** Keeps the lists above current. */
 export function useLiveWorkspace(): void {
   const { id } = useMe();
@@ -67,11 +74,12 @@ export function useLiveWorkspace(): void {
   });
   useTopic("user_inbox", id, {
     onJoin: () => refresh("GET /me/inbox"),
-    item_added: (added) =>
-      patch("GET /me/inbox", (items) => [added, ...items.filter((item) => item.id !== added.id)]),
-    item_updated: (changed) => patch("GET /me/inbox", replacing(changed)),
+    item_added: putInInbox,
+    item_updated: putInInbox,
     item_removed: removeFromInbox,
   });
+  // A request to one of this person's agents is pushed to the agent alone.
+  useRefreshEvery(30 * SECOND, "GET /me/contacts/requests");
   useTopic("user_contacts", id, {
     onJoin: refreshContacts,
     contact_request_received: refreshContacts,

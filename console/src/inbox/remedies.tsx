@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { Link } from "wouter";
 import type { InboxItem, InboxKind } from "#contract/inbox";
 import { client } from "../data/client";
+import { patch } from "../data/queries";
 import { ActionButton } from "../room/action-button";
 import { agentPath } from "../room/paths";
 import { Button } from "../ui/button";
@@ -36,26 +37,25 @@ function openBudget({ chat_room_id, unit, limit }: ItemOf<"budget">): void {
 
 function DeliveryRemedies({ item }: { item: ItemOf<"failed" | "stalled"> }): ReactElement {
   const params = { chat_id: item.chat_room_id, id: item.message_id, agent_id: item.agent.id };
+  async function settle(how: "retry" | "skip"): Promise<void> {
+    await client.request(`POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/${how}`, { params });
+    // The server closes the item a moment later, and a second Retry meanwhile would repeat the work.
+    patch("GET /me/inbox", (items) =>
+      items.filter(
+        (other) => other.id !== item.id || ("message_id" in other && other.message_id !== item.message_id),
+      ),
+    );
+  }
   const cause = item.kind === "stalled" ? item.cause : "failed";
   return (
     <div className="row wrap">
       {(cause === "failed" || cause === "silent") && (
-        <ActionButton
-          icon={RotateCw}
-          request={() =>
-            client.request("POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/retry", { params })
-          }
-        >
+        <ActionButton icon={RotateCw} request={() => settle("retry")}>
           Retry
         </ActionButton>
       )}
       {cause !== "quiet" && (
-        <ActionButton
-          icon={SkipForward}
-          request={() =>
-            client.request("POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/skip", { params })
-          }
-        >
+        <ActionButton icon={SkipForward} request={() => settle("skip")}>
           Skip
         </ActionButton>
       )}

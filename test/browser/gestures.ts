@@ -1,0 +1,20 @@
+/** An open dialog makes the rest of the page inert, so a gesture goes to it. */
+const inReach = (page) => page.locator("dialog[open], body:not(:has(dialog[open]))");
+
+export const press = (page, name) => inReach(page).getByRole("button", { name, exact: true }).click();
+
+export const shown = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+
+export const gone = (page, text) => page.getByText(text).first().waitFor({ state: "hidden" });
+
+export const pick = (page, name) => page.getByRole("radio", { name, exact: true }).check();
+
+export async function fill(page, valuesByLabel) {
+  for (const [label, value] of Object.entries(valuesByLabel))
+    await inReach(page).getByLabel(label, { exact: true }).fill(value);
+}
+
+export async function choose(page, menu, item) {
+  await press(page, menu);
+  await page.getByRole("menuitem", { name: item }).click();
+}
