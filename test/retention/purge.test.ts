@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DAY, MINUTE } from "../../src/core/clock.js";
+import { WORD_TABLES } from "../../src/store/tables/search.js";
 import { openDirectly, seedRows, times } from "../support/seed.js";
 import { onPostgres } from "../support/storage.js";
 import { roomWithAgent } from "../support/workspace.js";
@@ -48,8 +49,9 @@ test("a deleted room leaves no row in any table, and its neighbour keeps all of 
   expect(await tablesHolding(store, "Doomed", ...doomed)).toEqual([]);
   expect(await tablesHolding(store, "Spared", ...kept)).toEqual(before);
   expect(await alice.must("GET", "/me/search?q=row")).toHaveLength(3);
-  if (!onPostgres)
-    expect(await rowCount(store, "search_words")).toBe(await rowCount(store, "search_entries"));
+  if (onPostgres) return;
+  const indexed = await Promise.all(WORD_TABLES.map((table) => rowCount(store, table)));
+  expect(indexed.reduce((sum, count) => sum + count)).toBe(await rowCount(store, "search_entries"));
 });
 
 test.skipIf(onPostgres)("on SQLite, purged text is overwritten in the file", async () => {

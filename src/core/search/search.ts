@@ -21,7 +21,7 @@ import { adjacencyTest, termsOf } from "./words.js";
 
 const SORT: Sort = { keys: { seq: "number", room_id: "string" }, order: "desc" };
 /** With more labels than this, opening them all costs more than looking through others' matches. */
-const MOST_LABELS = 256;
+const MOST_LABELS = 128;
 const MOST_CANDIDATES_AT_ONCE = 4000;
 const INDEXING_PATIENCE = 10 * SECOND;
 

@@ -1,7 +1,10 @@
+import { randomInt } from "node:crypto";
 import { sql } from "kysely";
 import type { Writer } from "../../store/engine.js";
+import { WORD_TABLES } from "../../store/tables/search.js";
+import { groupBy } from "../collections.js";
 import { conflict } from "../errors.js";
-import type { Place, WordIndex, WordQuery } from "./word-index.js";
+import type { Entry, Place, WordIndex, WordQuery } from "./word-index.js";
 import { isPlainAscii, wordsOf } from "./words.js";
 
 /**
@@ -11,6 +14,15 @@ import { isPlainAscii, wordsOf } from "./words.js";
 const SLOT_BITS = 11;
 const SLOTS = 2 ** SLOT_BITS;
 const shift = sql.lit(SLOT_BITS);
+
+/** Any table will do for an entry. Neighbours share one, so that a commit seldom writes to two. */
+const ENTRIES_PER_TURN = 1000;
+let entriesAdded = randomInt(ENTRIES_PER_TURN * WORD_TABLES.length);
+
+function partFor(entries: Entry[]): number {
+  entriesAdded += entries.length;
+  return Math.floor(entriesAdded / ENTRIES_PER_TURN) % WORD_TABLES.length;
+}
 
 function slotsOf(seq: string) {
   const first = sql`(${sql.ref(seq)} << ${shift})`;
@@ -42,6 +54,7 @@ export const sqliteIndex: WordIndex = {
       tx,
       entries.map(({ seq }) => seq),
     );
+    const part = partFor(entries);
     const rows = entries.map(({ room_id, seq, text, labels }) => {
       const slot = freeSlots.get(seq) ?? 0;
       if (slot === SLOTS) throw conflict(`${SLOTS} rooms already have a row of the same microsecond.`);
@@ -49,28 +62,41 @@ export const sqliteIndex: WordIndex = {
       const id = (BigInt(seq) << BigInt(SLOT_BITS)) + BigInt(slot);
       // FTS5's own tokenizer splits such text just as `wordsOf` does, and faster.
       const words = isPlainAscii(text) ? text : wordsOf(text).join(" ");
-      return { entry: { id, room_id }, words: { rowid: id, words: `${words} ${labels}` } };
+      return { entry: { id, room_id, part }, words: { rowid: id, words: `${words} ${labels}` } };
     });
     await tx.saveMany({ table: "search_entries" as never }, rows.map(({ entry }) => entry) as never[]);
-    await tx.saveMany({ table: "search_words" as never }, rows.map(({ words }) => words) as never[]);
+    await tx.saveMany({ table: WORD_TABLES[part] as never }, rows.map(({ words }) => words) as never[]);
   },
 
   async remove(tx, messageIds) {
     const ids = sql`select search_entries.id from messages
       cross join search_entries on ${slotsOf("seq")} and search_entries.room_id = messages.room_id
       where ${tx.dialect.oneOf("messages.id", messageIds)}`;
-    await sql`delete from search_words where rowid in (${ids})`.execute(tx.db);
-    await sql`delete from search_entries where id in (${ids})`.execute(tx.db);
+    // An id can pass what a JavaScript number holds.
+    const removed = await sql<{ id: string; part: number }>`
+      delete from search_entries where id in (${ids}) returning cast(id as text) as id, part`.execute(tx.db);
+    for (const [part, entries] of groupBy(removed.rows, (entry) => entry.part)) {
+      const rowids = `[${entries.map(({ id }) => id).join()}]`;
+      await sql`delete from ${sql.table(WORD_TABLES[part] as string)}
+        where rowid in (select value from json_each(${rowids}))`.execute(tx.db);
+    }
   },
 
   // FTS5 merges its segments a little with each write.
   async tidy() {},
 
   async find({ db }, query, last, limit) {
+    const expression = matchExpression(query);
+    const newestOfEach = WORD_TABLES.map(sql.table).map(
+      (table) => sql`select * from (
+        select rowid as id from ${table} where ${table} match ${expression} and rowid < (${last + 1} << ${shift})
+        order by rowid desc limit ${limit}
+      )`,
+    );
     const { rows } = await sql<Place>`
-      select room_id, id >> ${shift} as seq from search_words cross join search_entries on id = search_words.rowid
-      where search_words match ${matchExpression(query)} and search_words.rowid < (${last + 1} << ${shift})
-      order by search_words.rowid desc limit ${limit}`.execute(db);
+      select room_id, id >> ${shift} as seq
+      from (${sql.join(newestOfEach, sql` union all `)} order by id desc limit ${limit})
+      cross join search_entries using (id) order by id desc`.execute(db);
     return rows;
   },
 };

@@ -1,3 +1,4 @@
+import { WORD_TABLES } from "../../tables/search.js";
 import type { Migration } from "../migration.js";
 
 // Everything here is derived from the messages, and is rebuilt when these tables are empty.
@@ -8,12 +9,14 @@ export const search: Migration = ({ text, int }, dialect) => [
   )`,
   ...(dialect === "sqlite"
     ? [
-        "create table search_entries (id integer primary key, room_id text not null)",
-        `create virtual table search_words using fts5 (
-          words, content = '', contentless_delete = 1, detail = none, tokenize = ascii
-        )`,
-        // Merging eight segments at a time, not four, rewrites each word fewer times.
-        "insert into search_words (search_words, rank) values ('automerge', 8), ('crisismerge', 32)",
+        "create table search_entries (id integer primary key, room_id text not null, part integer not null)",
+        ...WORD_TABLES.flatMap((table) => [
+          `create virtual table ${table} using fts5 (
+            words, content = '', contentless_delete = 1, detail = none, tokenize = ascii
+          )`,
+          // Wide merges rewrite each word fewer times, and small pages keep each step of one short.
+          `insert into ${table} (${table}, rank) values ('automerge', 8), ('crisismerge', 32), ('pgsz', 2000)`,
+        ]),
       ]
     : [
         `create table search_entries (
