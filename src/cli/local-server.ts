@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "../client/client.js";
 import { readIfPresent, readJsonIfPresent, writePrivateFile } from "./private-file.js";
+import { quickClient } from "./quick-client.js";
 import { configFolder } from "./saved-logins.js";
 
 /** What a running server leaves in its data folder, so that commands on its machine can find it. */
@@ -60,7 +60,7 @@ function isRunning(pid: number): boolean {
 export async function findLocalServer(dataDir: string, expectedUrl?: string): Promise<string | undefined> {
   const { url, pid, node_id } = readJsonIfPresent<Announcement>(fileIn(dataDir)) ?? {};
   if (!url || !pid || url !== (expectedUrl ?? url) || !isRunning(pid)) return undefined;
-  const health = await new Client({ url, retries: 0 }).request("GET /health");
+  const health = await quickClient({ url, retries: 0 }).request("GET /health");
   return health.node_id === node_id ? url : undefined;
 }
 

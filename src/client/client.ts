@@ -2,7 +2,7 @@ import type { ListMetadata } from "../contract/envelopes.js";
 import type { RouteKey } from "../contract/routes/index.js";
 import type { Audience } from "./channel-types.js";
 import { ApiError, BandstandError, ConnectionError, isOutage, messageOf, refusalOf } from "./errors.js";
-import { buildRequest, type HttpRequest, urlOf } from "./http-request.js";
+import { type Answer, buildRequest, type HttpRequest, type JsonTransport, urlOf } from "./http-request.js";
 import type { AnyInput, InputArguments, Item, JsonKey, ListKey, Output } from "./route-types.js";
 import { Socket } from "./socket.js";
 import { backoffMs, onAbort, sleep } from "./waiting.js";
@@ -16,6 +16,8 @@ export interface ClientOptions {
   retries?: number;
   /** How long one try may take, 30 seconds by default. Uploads and `fetch` have no limit. */
   timeoutMs?: number;
+  /** Carries JSON calls in place of `fetch`. Uploads and `fetch` do not use it. */
+  jsonTransport?: JsonTransport;
 }
 
 /** A longer `Retry-After` is the caller's to wait out. */
@@ -53,12 +55,14 @@ export class Client {
   readonly #apiKey: string | undefined;
   readonly #retries: number;
   readonly #timeoutMs: number;
+  readonly #jsonTransport: JsonTransport | undefined;
 
-  constructor({ url, apiKey, retries = 3, timeoutMs = 30_000 }: ClientOptions = {}) {
+  constructor({ url, apiKey, retries = 3, timeoutMs = 30_000, jsonTransport }: ClientOptions = {}) {
     this.url = baseUrl(url);
     this.#apiKey = apiKey?.trim();
     this.#retries = retries;
     this.#timeoutMs = timeoutMs;
+    this.#jsonTransport = jsonTransport;
     // `fetch` would refuse it too, but with the key in its message.
     if (/[^!-~]/.test(this.#apiKey ?? ""))
       throw new BandstandError("The key holds a space or a character that no key has.");
@@ -112,12 +116,20 @@ export class Client {
       const giveUp = (): void => attempt.abort(new Error(`no answer in ${ms} ms`));
       const timer = request.hasRawBody ? undefined : setTimeout(giveUp, ms);
       try {
-        return parseAnswer(this.url, await (await send(request, attempt.signal)).text());
+        return parseAnswer(this.url, await (await this.#sendJson(request, attempt.signal)).text());
       } finally {
         clearTimeout(timer);
         stopListening();
       }
     });
+  }
+
+  #sendJson(request: HttpRequest, signal: AbortSignal): Promise<Answer> {
+    if (!this.#jsonTransport || request.hasRawBody) return send(request, signal);
+    const { method, headers, body } = request.init;
+    return successful(
+      this.#jsonTransport(request.url, { method, headers, body: body as string | undefined, signal }),
+    );
   }
 
   async #withRetries<Result>(
@@ -140,10 +152,14 @@ export class Client {
   }
 }
 
-async function send({ url, init }: HttpRequest, signal: AbortSignal | undefined): Promise<Response> {
-  const response = await fetch(url, { ...init, signal });
-  if (!response.ok) throw await refusalOf(response);
-  return response;
+async function successful<Kind extends Answer>(answering: Promise<Kind>): Promise<Kind> {
+  const answer = await answering;
+  if (answer.status < 200 || answer.status > 299) throw await refusalOf(answer);
+  return answer;
+}
+
+function send({ url, init }: HttpRequest, signal: AbortSignal | undefined): Promise<Response> {
+  return successful(fetch(url, { ...init, signal }));
 }
 
 function parseAnswer(url: string, text: string): unknown {

@@ -1,4 +1,5 @@
 import type { ErrorBody } from "../contract/envelopes.js";
+import type { Answer } from "./http-request.js";
 
 /** The base of every error that the client throws. An aborted call throws its signal's reason instead. */
 export class BandstandError extends Error {
@@ -101,9 +102,9 @@ function secondsOf(retryAfter: string | null): number | undefined {
 }
 
 /** A proxy's error page has no envelope, and gets a code such as `http_502`. */
-export async function refusalOf(response: Response): Promise<ApiError> {
+export async function refusalOf(response: Answer): Promise<ApiError> {
   const { status, headers } = response;
-  const redirect = headers.has("location") ? ` It redirects to ${headers.get("location")}.` : "";
+  const redirect = headers.get("location") ? ` It redirects to ${headers.get("location")}.` : "";
   const refusal = readRefusal(await response.text()) ?? {
     code: `http_${status}`,
     message: `The server answered with status ${status}.${redirect}`,

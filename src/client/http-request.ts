@@ -4,9 +4,22 @@ import type { AnyInput } from "./route-types.js";
 const OUTSIDE_API = /^\/(api\/|docs|metrics$|ready$)/;
 const TAKES_IDEMPOTENCY_KEY = /^POST \/(agent|me)\/chats\/\{chat_id\}\/(messages|notes|events)$/;
 
+/** As much of a `Response` as a JSON call reads. */
+export interface Answer {
+  status: number;
+  headers: { get(name: string): string | null };
+  text(): Promise<string>;
+}
+
+/** Sends one request, and follows no redirect. */
+export type JsonTransport = (
+  url: string,
+  request: { method: string; headers: Record<string, string>; body: string | undefined; signal: AbortSignal },
+) => Promise<Answer>;
+
 export interface HttpRequest {
   url: string;
-  init: RequestInit;
+  init: RequestInit & { method: string; headers: Record<string, string> };
   /** Sending it twice has the effect of sending it once. */
   isRepeatable: boolean;
   /** Its body is used up by the first try. */
@@ -35,6 +48,8 @@ export function urlOf(base: string, key: string, { params = {}, query = {} }: An
 }
 
 function isRaw(body: unknown): boolean {
+  // Node loads each of the classes below when it is first named.
+  if (body === undefined || body?.constructor === Object) return false;
   return (
     typeof body === "string" ||
     ArrayBuffer.isView(body) ||
@@ -49,21 +64,21 @@ export function buildRequest(
   input: AnyInput,
 ): HttpRequest {
   const method = key.slice(0, key.indexOf(" "));
-  const headers = new Headers(input.headers);
-  if (apiKey) headers.set("x-api-key", apiKey);
+  const given = Object.entries(input.headers ?? {});
+  const headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
+  if (apiKey) headers["x-api-key"] = apiKey;
   const isKeyed = TAKES_IDEMPOTENCY_KEY.test(key);
-  if (isKeyed && !headers.has("idempotency-key"))
-    headers.set("idempotency-key", input.idempotencyKey ?? randomKey());
+  if (isKeyed) headers["idempotency-key"] ??= input.idempotencyKey ?? randomKey();
 
   const hasRawBody = isRaw(input.body);
-  if (!hasRawBody && input.body !== undefined) headers.set("content-type", "application/json");
+  if (!hasRawBody && input.body !== undefined) headers["content-type"] = "application/json";
   const body = hasRawBody ? input.body : JSON.stringify(input.body);
   return {
     url: urlOf(base, key, input),
     // A redirect would carry the key to wherever it points.
-    init: { method, headers, body, redirect: "manual", duplex: "half" } as RequestInit,
+    init: { method, headers, body, redirect: "manual", duplex: "half" } as HttpRequest["init"],
     isRepeatable: method === "GET" || isKeyed,
-    isStreamed: body instanceof ReadableStream,
+    isStreamed: hasRawBody && body instanceof ReadableStream,
     hasRawBody,
   };
 }

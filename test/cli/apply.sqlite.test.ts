@@ -46,7 +46,7 @@ test("a file changes what differs, removes nothing, and replaces no key", async 
   await alice.add(room, await alice.agent("Unlisted"));
   const text = `agents: [{name: bot, description: Does the work, tags: [007]}, Helper]
 rooms:
-  - {title: launch, members: [{name: bot, role: admin}, "@bob", alice/helper, alice]}
+  - {title: launch, members: [{name: bot, role:\u00a0Admin}, "@bob", alice/helper, alice]}
   - title: 1.10`;
   writeFileSync(`${cwd}/team.yaml`, `\ufeff${text.replaceAll("\n", "\r\n")}`);
   const applied = await json("apply team.yaml --keys keys.json");

@@ -41,7 +41,7 @@ test("what cannot be sent is refused by its cause, and nothing is posted", async
 
 test("a note wakes nobody, and a repeat under one key posts once", async () => {
   const { alice, bot, room, ok } = await cliScene();
-  const line = "send Launch --note --idempotency-key build-7 @bot is fine";
+  const line = "send Launch --note --idempotency-key сборка-7 @bot is fine";
   expect(await ok(line)).toBe(await ok(line));
   expect(await historyOf(alice, room)).toHaveLength(1);
   expect(await bot.next(room)).toBeUndefined();

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import type { Command } from "commander";
-import { Client } from "../../client/client.js";
 import { clip } from "../../core/text.js";
+import { quickClient } from "../quick-client.js";
 import { asAnyone, type CommonOptions, remoteCommand, standalone } from "../remote/command.js";
 import { readStandardInput } from "../remote/input.js";
 import type { Output } from "../remote/output.js";
@@ -26,7 +26,7 @@ async function askSecret(name: string): Promise<string> {
 
 /** Signs in just long enough to make a key for this machine. */
 async function keyByPassword(url: string, login: string): Promise<string> {
-  const client = new Client({ url });
+  const client = quickClient({ url });
   const origin = new URL(url).origin;
   const body = { login, password: await askSecret("password") };
   const signedIn = await client.fetch("POST /auth/password", { body, headers: { origin } });
@@ -43,7 +43,7 @@ async function keyByPassword(url: string, login: string): Promise<string> {
 
 async function login(output: Output, options: LoginOptions, given?: string): Promise<void> {
   const { url } = await findServer({ ...options, url: given ?? options.url });
-  await new Client({ url, retries: 0 }).request("GET /health");
+  await quickClient({ url, retries: 0 }).request("GET /health");
   const apiKey = options.user
     ? await keyByPassword(url, options.user)
     : options.apiKey || (await askSecret("key")).trim();

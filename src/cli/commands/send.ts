@@ -57,7 +57,7 @@ async function send(remote: Remote, options: Options, given: string, words: stri
     {
       params: { chat_id },
       body: { message: { content: text, mentions: ids.map((id) => ({ id })), attachment_ids } },
-      idempotencyKey,
+      idempotencyKey: idempotencyKey && encodeURIComponent(idempotencyKey),
     },
   );
   for (const { message } of data.warnings ?? []) remote.output.remark(message);

@@ -54,7 +54,7 @@ export function standalone<Options extends CommonOptions, Operands extends unkno
   run: (output: Output, options: Options, ...operands: Operands) => Promise<void>,
 ): Action {
   return async (...given) => {
-    // Optimizing fetch's HTTP parser would cost more time than the whole of a short command.
+    // Uploads and downloads use fetch, and optimizing its HTTP parser costs more than a small file does.
     setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
     // A reader such as `head` has seen enough.
     process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,10 +1,11 @@
-import { Client } from "../../client/client.js";
+import type { Client } from "../../client/client.js";
 import { NotFoundError } from "../../client/errors.js";
 import type { AgentIdentity, OwnedAgent, Peer, Profile } from "../../contract/identity.js";
 import { limits } from "../../contract/limits.js";
 import type { HistoryRow } from "../../contract/messages.js";
 import type { Participant, Role, Room, RoomDetails } from "../../contract/rooms.js";
 import { foldName, isId, listOf, pickActor, pickRoom } from "../../core/names.js";
+import { quickClient } from "../quick-client.js";
 import type { Session } from "../session.js";
 import type { Output } from "./output.js";
 
@@ -28,7 +29,7 @@ export class Remote {
     readonly output: Output,
   ) {
     // Someone is waiting, so a server that is down is reported soon.
-    this.client = new Client({ ...session, retries: 2 });
+    this.client = quickClient({ ...session, retries: 2 });
     this.root = session.apiKey.trim().startsWith("band_a_") ? "agent" : "me";
   }
 

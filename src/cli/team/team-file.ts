@@ -7,7 +7,9 @@ import { limits } from "../../contract/limits.js";
 import { RoomSettingsChanges } from "../../contract/room-settings.js";
 import { Role, Title } from "../../contract/rooms.js";
 import { foldName } from "../../core/names.js";
+import { clip } from "../../core/text.js";
 import { decodeText, requireFileWithin, typedValue } from "../remote/input.js";
+import { indented } from "../remote/output.js";
 
 const LARGEST_FILE_BYTES = 1024 * 1024;
 const PROBLEMS_LISTED = 20;
@@ -43,7 +45,10 @@ const Agent = named({
 const Room = z.strictObject({
   title: Title,
   goal: boundedText(limits.task_heading_characters).trim().nullish(),
-  members: listOf(named({ name: line(1, 200), role: Role.nullish() }), ({ name }) => name),
+  members: listOf(
+    named({ name: line(1, 200), role: z.string().toLowerCase().pipe(Role).nullish() }),
+    ({ name }) => name,
+  ),
   settings: z.record(z.string(), z.unknown().transform(typed)).pipe(RoomSettingsChanges).nullish(),
 });
 
@@ -101,7 +106,10 @@ export function refuse(problems: string[]): never {
 export async function readTeamFile(file: string): Promise<TeamFile> {
   await requireFileWithin(file, LARGEST_FILE_BYTES);
   const lineCounter = new LineCounter();
-  const text = decodeText(await readFile(file), file);
+  // Text copied from a page comes with no-break spaces, which YAML does not take for spaces.
+  const text = decodeText(await readFile(file), file)
+    .replace(/\r\n?/g, "\n")
+    .replaceAll("\u00a0", " ");
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const [fault] = [...document.errors, ...document.warnings];
@@ -109,7 +117,8 @@ export async function readTeamFile(file: string): Promise<TeamFile> {
     const advice = text[fault.pos[0]] === "@" ? ". Leave out the @, or put the handle in quotes" : "";
     const message =
       fault.code === "MULTIPLE_DOCS" ? 'A second document starts here. Remove the "---"' : fault.message;
-    refuse([`${placeAt(fault.pos[0])}: ${message}${advice}.`]);
+    const faultyLine = text.split("\n")[lineCounter.linePos(fault.pos[0]).line - 1] ?? "";
+    refuse([`${placeAt(fault.pos[0])}: ${message}${advice}.`, indented(clip(faultyLine, 100))]);
   }
   // A title such as 1.10 or a name such as 007 stays as it is written.
   visit(document, {
