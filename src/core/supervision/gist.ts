@@ -3,7 +3,7 @@ import { FRIENDLY_EMOJI, PHRASES, WORDS } from "./small-talk.js";
 
 /** How much a message says, once its small talk, mentions, counters and timestamps are taken away. */
 export interface Gist {
-  /** `filler` says nothing. `thin` is mostly small talk, around a few words that may or may not matter. */
+  /** `filler` says nothing. `thin` has a few other words, which may or may not matter. */
   kind: "filler" | "thin" | "substance";
   /** The same for two messages that say the same. */
   hash: number;
@@ -134,7 +134,7 @@ function weigh(text: string, gist: Gist): Gist["kind"] {
   const isBoard = strokes > 2 && strokes >= gist.smallTalk;
   if (isBoard || (hasTag && (words.length > 0 || !gist.isWarm))) return "substance";
   if (words.length === 0) return "filler";
-  return words.length * 2 <= gist.smallTalk ? "thin" : "substance";
+  return words.length <= Math.max(2, gist.smallTalk / 2) ? "thin" : "substance";
 }
 
 /** Linear in the text's length. Only the start of an ordinary message is read word by word. */

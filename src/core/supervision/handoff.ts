@@ -7,7 +7,7 @@ import { guardOf } from "./guard-state.js";
 
 /** "On it" does not answer a handoff, and thanks after the final report are not a new one. */
 function handsOver({ kind, isWarm, isPointed }: Gist, isOneOpen: boolean): boolean {
-  if (kind === "substance") return true;
+  if (kind === "substance" || (kind === "thin" && !isWarm)) return true;
   if (kind === "filler" && isWarm) return false;
   return isPointed || (isOneOpen ? kind === "thin" : !isWarm);
 }

@@ -9,6 +9,8 @@ interface Streak {
   count: number;
   /** How many of them it has sent since it last got one. */
   run: number;
+  /** Its latest message may not have been empty. */
+  inDoubt?: boolean;
   at: number;
 }
 
@@ -64,7 +66,7 @@ export function endStreaks(memory: LoopMemory, agents: readonly string[]): void 
 function judgeThin(memory: LoopMemory, gist: Gist): "empty" | "unclear" | "slight" {
   const news = gist.words.filter((word) => isNew(memory, "words", WORDS_KEPT, word)).length;
   if (news === 0) return "empty";
-  if (!gist.isWarm) return "slight";
+  if (!gist.isWarm) return news > gist.smallTalk + 1 ? "new" : "slight";
   if (gist.smallTalk >= 6 * news + (gist.isPointed ? 20 : 6)) return "empty";
   return gist.isPointed ? "slight" : "unclear";
 }
@@ -76,7 +78,7 @@ function judge(memory: LoopMemory, { from, to, gist }: Hop): "empty" | "unclear"
   return gist.kind === "thin" ? judgeThin(memory, gist) : "new";
 }
 
-function extendStreak(streaks: Streak[], { from, to, at }: Hop): Streak | undefined {
+function extendStreak(streaks: Streak[], { from, to, at }: Hop, inDoubt: boolean): Streak | undefined {
   let streak = streaks.find((each) => each.from === from);
   if (!streak) {
     // Evicting another instead would keep any streak from growing in a room where all take turns.
@@ -93,6 +95,7 @@ function extendStreak(streaks: Streak[], { from, to, at }: Hop): Streak | undefi
   streak.count = Math.min(streak.count + 1, MOST_FROM_ONE);
   streak.run = Math.min(streak.run, LONGEST_RUN) + 1;
   streak.at = at;
+  streak.inDoubt = inDoubt || undefined;
   return streak;
 }
 
@@ -113,9 +116,9 @@ function cycleThrough(start: Streak, streaks: Streak[]): Streak[] {
   return streaks.filter((streak) => ahead.has(streak) && behind.has(streak));
 }
 
-function countEmpty(memory: LoopMemory, hop: Hop): string[] | undefined {
+function countEmpty(memory: LoopMemory, hop: Hop, inDoubt: boolean): string[] | undefined {
   memory.streaks = (memory.streaks ?? []).filter(({ at }) => hop.at - at < STREAK_LAPSES_AFTER);
-  const streak = extendStreak(memory.streaks, hop);
+  const streak = extendStreak(memory.streaks, hop, inDoubt);
   if (!streak || streak.count < EMPTY_FROM_EACH) return undefined;
   if (streak.run > LONGEST_RUN) endStreaks(memory, hop.to);
   const cycle = cycleThrough(
@@ -131,9 +134,11 @@ function countEmpty(memory: LoopMemory, hop: Hop): string[] | undefined {
 /** Remembers a hop. Returns the agents of the loop that it completes, if it does. */
 export function detectLoop(memory: LoopMemory, hop: Hop): string[] | undefined {
   const verdict = judge(memory, hop);
-  if (verdict === "empty") return countEmpty(memory, hop);
+  if (verdict === "empty") return countEmpty(memory, hop, false);
+  const streak = memory.streaks?.find(({ from }) => from === hop.from);
+  // One flourish among filler is filler. Several in a row are a polite conversation.
+  if (verdict === "unclear" && streak && !streak.inDoubt) return countEmpty(memory, hop, true);
   if (verdict === "slight") {
-    const streak = memory.streaks?.find(({ from }) => from === hop.from);
     if (streak && --streak.count === 0) endStreaks(memory, [hop.from]);
   } else if (verdict === "new") {
     if (memory.streaks) endStreaks(memory, [hop.from, ...hop.to]);
