@@ -59,6 +59,16 @@ describe("an agent's context", () => {
     expect(await context()).toEqual([rows.toBot, rows.ownEvent, rows.ownText]);
   });
 
+  test("holds no more than 50 pins, and no pinned event", async () => {
+    const { alice, bot, room } = await roomWithAgent();
+    const pin = async (id) => (await alice.put(`/me/chats/${room}/pins/${id}`)).status;
+    expect(await pin(await bot.emit(room, "thought", "Private"))).toBe(422);
+    const notes = await Promise.all(Array.from({ length: 51 }, () => alice.say(room, "Specification")));
+    const statuses = await Promise.all(notes.map(pin));
+    expect(statuses.filter((status) => status !== 200)).toEqual([422]);
+    expect(await bot.must("GET", `/agent/chats/${room}/pins`)).toHaveLength(50);
+  });
+
   test("cannot be widened by the agent pinning what it may not read", async () => {
     const { alice, bot, room, rows } = await busyRoom();
     expect((await bot.put(`/agent/chats/${room}/pins/${rows.toBot}`)).status).toBe(403);
