@@ -62,8 +62,11 @@ export function endStreaks(memory: LoopMemory, agents: readonly string[]): void 
   memory.streaks = rest?.length ? rest : undefined;
 }
 
+/** `empty` lengthens its sender's streak, `unclear` may, `slight` shortens it, and `new` ends it. */
+type Verdict = "empty" | "unclear" | "slight" | "new";
+
 /** One unknown word may be a flourish or the next job. Only the small talk around it can tell which. */
-function judgeThin(memory: LoopMemory, gist: Gist): "empty" | "unclear" | "slight" {
+function judgeThin(memory: LoopMemory, gist: Gist): Verdict {
   const news = gist.words.filter((word) => isNew(memory, "words", WORDS_KEPT, word)).length;
   if (news === 0) return "empty";
   if (!gist.isWarm) return news > gist.smallTalk + 1 ? "new" : "slight";
@@ -71,7 +74,7 @@ function judgeThin(memory: LoopMemory, gist: Gist): "empty" | "unclear" | "sligh
   return gist.isPointed ? "slight" : "unclear";
 }
 
-function judge(memory: LoopMemory, { from, to, gist }: Hop): "empty" | "unclear" | "slight" | "new" {
+function judge(memory: LoopMemory, { from, to, gist }: Hop): Verdict {
   if (gist.kind === "filler") return "empty";
   // The same order to another agent is new work.
   if (!isNew(memory, "said", MESSAGES_KEPT, hashText(from + to[0], gist.hash))) return "empty";
