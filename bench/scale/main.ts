@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { cpus } from "node:os";
 import { Command } from "commander";
+import { printHead, printRow } from "../markdown-table.js";
 import { callersPath } from "../options.js";
 import { formatNumber } from "../report.js";
 import { claimCores } from "../system/cores.js";
+import { runBenchmark } from "../system/run-benchmark.js";
 import type { Site } from "../system/server-process.js";
-import { cleanUpOnInterrupt, Teardown } from "../system/teardown.js";
 import { measureCosts } from "./costs.js";
 import { type Inputs, writeInputs } from "./inputs.js";
 import { measureStalls } from "./stalls.js";
@@ -23,14 +22,6 @@ const options = new Command("npm run bench:scale --")
   .parse()
   .opts<WorkspaceOptions & { quick?: boolean }>();
 const plan = options.quick ? QUICK : FULL;
-
-const printRow = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
-
-function printHead(caption: string, first: string, ...others: string[]): void {
-  console.log(`\n${caption}\n`);
-  printRow(first, ...others);
-  printRow("---", ...others.map(() => "--:"));
-}
 
 async function printCosts(workspaces: Workspace[]): Promise<void> {
   const sizes = workspaces.map(({ messages }) => `${formatNumber(messages, 0)} messages`);
@@ -69,13 +60,4 @@ async function benchmark(site: Site): Promise<void> {
   await printStalls(large, inputs);
 }
 
-const folder = mkdtempSync(join(tmpdir(), "bandstand-bench-"));
-const teardown = new Teardown();
-cleanUpOnInterrupt(folder, teardown);
-try {
-  await benchmark({ folder, core: claimCores()?.server, teardown }).finally(() => teardown.run());
-  rmSync(folder, { recursive: true });
-} catch (error) {
-  console.error(`${(error as Error).message}\nThe servers' logs and data are in ${folder}`);
-  process.exitCode = 1;
-}
+await runBenchmark(claimCores()?.server, benchmark);
