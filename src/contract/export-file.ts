@@ -2,10 +2,7 @@ import { z } from "zod";
 import { boundedText, fitsBytes, IdInput, type JsonObject } from "./fields.js";
 import { limits } from "./limits.js";
 
-export const IMPORTED_METADATA_BYTES = 4 * limits.metadata_bytes;
-const IMPORTED_NAME_CHARACTERS = 500;
-
-const Name = boundedText(IMPORTED_NAME_CHARACTERS);
+const Name = boundedText(limits.import_name_characters);
 const tooLarge = (bytes: number): string => `is larger than the limit of ${bytes} bytes`;
 
 /** Databases and scripts also write a space for the `T`, and an offset with no colon. */
@@ -46,8 +43,8 @@ export const ExportedRow = z.object({
   metadata: z
     .custom<JsonObject>((value) => typeof value === "object" && !Array.isArray(value), "must be an object")
     .refine(
-      (metadata) => fitsBytes(JSON.stringify(metadata), IMPORTED_METADATA_BYTES),
-      tooLarge(IMPORTED_METADATA_BYTES),
+      (metadata) => fitsBytes(JSON.stringify(metadata), limits.import_metadata_bytes),
+      tooLarge(limits.import_metadata_bytes),
     )
     .nullish(),
   senderId: IdInput.nullable(),

@@ -43,6 +43,8 @@ export const limits = {
   import_bytes: 200 * MIB,
   /** One row of an imported file, as it is written there. */
   import_row_bytes: 4 * MIB,
+  import_metadata_bytes: 256 * KIB,
+  import_name_characters: 500,
   import_participants: 10_000,
   search_query_characters: 500,
   /** Two steps pass at least one `silent_after_seconds`. */

@@ -215,3 +215,34 @@ test("NUL and lone surrogates are stored as U+FFFD", async () => {
     metadata: { "k\uFFFD": "\uFFFD" },
   });
 });
+
+test("an imported question, handoff or token count asks nothing of anyone", async () => {
+  const { clock, alice, bot } = await roomWithAgent();
+  const asBot = { senderId: bot.id, senderName: "Bot" };
+  const room = await importAs(
+    alice,
+    fileOf([
+      entry(0, { ...asBot, messageType: "attention", metadata: { kind: "question", blocking: true } }),
+      entry(1, { ...asBot, messageType: "task", metadata: { bandUsage: { inputTokens: 900 } } }),
+      entry(2, { metadata: { mentions: [{ id: bot.id, name: "Bot", handle: bot.handle }] } }),
+    ]),
+  );
+  await alice.add(room, bot);
+  await alice.must("PATCH", `/me/chats/${room}/settings`, { settings: { token_budget: 100 } });
+  await clock.advance(2 * HOUR);
+  expect(await alice.must("GET", "/me/inbox")).toEqual([]);
+});
+
+test("a message whose agents failed at great length can still be exported and imported", async () => {
+  const { alice, room } = await roomWithAgent();
+  const agents = await Promise.all(times(2, (index) => alice.agent(`Failing ${index}`)));
+  for (const agent of agents) await alice.add(room, agent);
+  const id = await alice.say(room, "Try this", ...agents);
+  for (const agent of times(20, (index) => agents[index % 2])) {
+    await agent.mark(room, id, "processing");
+    await agent.must("POST", `/agent/chats/${room}/messages/${id}/failed`, { error: "💥".repeat(4000) });
+  }
+  const copy = await exportAs(alice, await importAs(alice, await exportAs(alice, room)));
+  const { deliveryStatus } = copy.messages.find(({ messageType }) => messageType === "text").metadata;
+  expect(deliveryStatus[agents[0].id].attempts).toMatchObject([{ attemptNumber: 10, status: "failed" }]);
+});

@@ -1,5 +1,6 @@
-import { type ExportedRow, IMPORTED_METADATA_BYTES } from "../../contract/export-file.js";
+import type { ExportedRow } from "../../contract/export-file.js";
 import { fitsBytes, type JsonObject } from "../../contract/fields.js";
+import { limits } from "../../contract/limits.js";
 import { type HistoryRow, type Message, MessageType } from "../../contract/messages.js";
 import { abridgeAttempts } from "../deliveries/delivery-views.js";
 import type { ExportedRoom, Format } from "./format.js";
@@ -11,7 +12,7 @@ const toMillisecond = (time: string): string => `${time.slice(0, 23)}Z`;
 
 function textMetadata(message: Message): JsonObject {
   // Many agents that each failed many times could leave more than an import takes.
-  const fits = fitsBytes(JSON.stringify(message.metadata), IMPORTED_METADATA_BYTES / 2);
+  const fits = fitsBytes(JSON.stringify(message.metadata), limits.import_metadata_bytes / 2);
   const { metadata, attachments } = fits ? message : abridgeAttempts(message);
   return toCamelCase({ ...metadata, ...(attachments.length > 0 && { attachments }) });
 }
