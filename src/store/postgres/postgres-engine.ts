@@ -23,7 +23,9 @@ const OLDEST_RELEASE = 15;
 
 const begin: Record<Isolation, string> = {
   exclusive: `begin; select pg_advisory_xact_lock(${WORKSPACE_LOCK})`,
-  shared: `begin; select pg_advisory_xact_lock_shared(${WORKSPACE_LOCK})`,
+  // For a small batch, PostgreSQL would plan each prepared lookup anew, which costs more than running it.
+  shared: `begin; set local plan_cache_mode = force_generic_plan;
+    select pg_advisory_xact_lock_shared(${WORKSPACE_LOCK})`,
 };
 
 class PostgresEngine implements Engine {
@@ -37,7 +39,7 @@ class PostgresEngine implements Engine {
   readonly #node: NodeOptions | undefined;
   /** Absent in a command, which tells the nodes of its writes but does not listen. */
   #membership: Membership | undefined;
-  #current!: { pipeline: Pipeline; isolation: Isolation };
+  #current!: { pipeline: Pipeline; isolation: Isolation; forcesGenericPlans: boolean };
 
   constructor(url: string, onEvents: EventListener, node: NodeOptions | undefined) {
     const id = node?.id ?? randomUUID();
@@ -51,7 +53,7 @@ class PostgresEngine implements Engine {
       return this.#readers.query(config).catch(fail);
     });
     this.#writer = new PostgresSession(
-      (config) => this.#current.pipeline.query(config),
+      (config) => this.#queryInTransaction(config),
       async (config) => {
         const { pipeline, isolation } = this.#current;
         // A batch stands or falls as a whole, so its rows can share the commit's round trip.
@@ -104,11 +106,21 @@ class PostgresEngine implements Engine {
     await this.#membership?.leave();
   }
 
+  #queryInTransaction(config: pg.QueryConfig): Promise<pg.QueryResult> {
+    const current = this.#current;
+    // A query that is not prepared is planned anyway, and may need its values to find a partial index.
+    if (current.forcesGenericPlans && !config.name) {
+      current.forcesGenericPlans = false;
+      void current.pipeline.send({ text: "set local plan_cache_mode = auto" });
+    }
+    return current.pipeline.query(config);
+  }
+
   async #attempt(isolation: Isolation, work: Work): Promise<void> {
     const listener = this.#membership?.require();
     const client = await this.#writers.connect().catch(fail);
     const pipeline = new Pipeline(client as unknown as pg.Client);
-    this.#current = { pipeline, isolation };
+    this.#current = { pipeline, isolation, forcesGenericPlans: isolation === "shared" };
     let heard: Promise<void> | undefined;
     try {
       // The timeout finds a connection that died unnoticed while idle.
