@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { startPostgres } from "../test/support/postgres.js";
@@ -96,6 +96,7 @@ async function benchmark(): Promise<void> {
   process.on("exit", () => postgres.remove());
   cleanUpOnInterrupt(site.folder, site.teardown);
   console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Nothing is pinned.`);
+  console.log(`The load average was ${loadavg()[0]?.toFixed(1)} before the run.`);
   console.log(
     `CPU per delivery in ${workload.rooms} rooms: medians of ${workload.rounds} × ${workload.seconds} s.\n`,
   );
