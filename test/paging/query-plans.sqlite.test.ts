@@ -5,7 +5,7 @@ import { roomWithAgent } from "../support/workspace.js";
 
 /** A whole table, or all that an agent was ever sent. */
 const READS_FINISHED_WORK =
-  /SCAN (deliveries|messages)\b|deliveries_of_agent \(agent_id=\?( AND room_id=\?)?\)/;
+  /SCAN (deliveries|messages)\b|deliveries_finished \(agent_id=\?( AND room_id=\?)?\)/;
 
 test("finding an agent's work and state never reads its finished deliveries", async () => {
   const prepare = vi.spyOn(Database.prototype, "prepare");
@@ -16,9 +16,13 @@ test("finding an agent's work and state never reads its finished deliveries", as
   await bot.listen(`chat_room:${room}`, `agent_inbox:${bot.id}`);
   await bot.next(room);
   await bot.must("GET", "/agent/messages/next");
+  await alice.say(room, "Third", bot);
   await clock.advance(30 * MINUTE);
   for (const path of ["/me/inbox", "/me/unread", `/me/chats/${room}/status`, `/me/agents/${bot.id}/status`]) {
     await alice.must("GET", path);
+  }
+  for (const path of ["context", "messages", "messages?status=all"]) {
+    await bot.must("GET", `/agent/chats/${room}/${path}`);
   }
 
   const queries = [...new Set(prepare.mock.calls.map(([text]) => text))].filter((text) =>

@@ -11,8 +11,8 @@ import { activeMember, type Member } from "../rooms/roster.js";
 import { requireSeat } from "../rooms/seat.js";
 import { followRetry } from "../supervision/handoff.js";
 import { skip } from "./delivery-state.js";
+import { firstInLanes, UNFINISHED_LANES } from "./lanes.js";
 import { findQueued, type Queued, requireQueued, saveDelivery } from "./marks.js";
-import { isUnfinished } from "./queue-listing.js";
 
 const CLEAR_CHUNK = 200;
 
@@ -89,15 +89,13 @@ export function retryDelivery(
 /** Skips what is queued now, in chunks. Mentions that arrive meanwhile stay. */
 export async function clearQueue(app: App, caller: Caller, roomId: string, agentId: string): Promise<number> {
   const { seq } = await requireSeat(app.reader, caller.id, roomId);
-  const unfinished = app.reader.db
+  const sentSoFar = app.reader.db
     .selectFrom("deliveries")
-    .select("message_id")
+    .select(["message_id", "seq"])
     .where("agent_id", "=", agentId)
     .where("room_id", "=", roomId)
-    .where(isUnfinished)
-    .where("seq", "<=", seq)
-    .orderBy("seq")
-    .limit(CLEAR_CHUNK);
+    .where("seq", "<=", seq);
+  const unfinished = firstInLanes(app.reader.db, UNFINISHED_LANES, sentSoFar, CLEAR_CHUNK);
   let skipped = 0;
   for (let more = true; more; ) {
     const messageIds = (await unfinished.execute()).map((row) => row.message_id);

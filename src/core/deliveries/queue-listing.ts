@@ -1,4 +1,4 @@
-import { type SqlBool, sql } from "kysely";
+import { sql } from "kysely";
 import type { Message, QueueFilter } from "../../contract/messages.js";
 import type { QueueQuery } from "../../contract/routes/deliveries.js";
 import type { App } from "../app.js";
@@ -8,9 +8,7 @@ import { pageOfLog } from "../messages/room-log.js";
 import { type QueueState, series } from "../messages/tallies.js";
 import type { Page } from "../pagination.js";
 import { requireSeat } from "../rooms/seat.js";
-
-/** Spelled as a literal, so that the stores see that the index of unfinished work applies. */
-export const isUnfinished = sql<SqlBool>`deliveries.status <> 'processed'`;
+import { ALL_LANES, UNFINISHED_LANES } from "./lanes.js";
 
 const statesOf: Record<QueueFilter | "unfinished", QueueState[]> = {
   pending: ["pending", "delivered", "failed"],
@@ -35,10 +33,10 @@ export async function listQueue(
     .where("agent_id", "=", caller.id)
     .where("room_id", "=", roomId)
     .where("status", "in", states as Exclude<QueueState, "held">[])
-    .$if(!states.includes("processed"), (rows) => rows.where(isUnfinished))
     .where(sql`coalesce(withheld, '')`, "<>", "held");
+  const lanes = states.includes("processed") ? ALL_LANES : UNFINISHED_LANES;
   const log = {
-    sources: [deliveries as Source] as const,
+    sources: lanes.map((lane) => deliveries.where(lane) as Source),
     series: states.map((state) => series.queue(caller.id, state)),
     order: query.sort_order ?? "asc",
   };

@@ -16,11 +16,10 @@ const turnsOfAgent = prepare<{ agentId: string }>()((db, { agentId }) =>
     .selectFrom(
       db
         .selectFrom("deliveries")
-        .select(({ fn }) => [fn.min("room_id").as("room_id"), fn.max("changed_at").as("claimed_at")])
+        .select(({ fn }) => ["room_id", fn.max("changed_at").as("claimed_at")])
         .where("agent_id", "=", agentId)
         .where("status", "=", sql.lit("processing"))
-        // Given the bare column, SQLite saves a sort by reading every delivery that the agent ever had.
-        .groupBy(sql`deliveries.room_id || ''`)
+        .groupBy("room_id")
         .as("turns"),
     )
     .innerJoin("rooms", "rooms.id", "turns.room_id")

@@ -12,6 +12,7 @@ import type { ActorRow } from "../../store/tables/identity.js";
 import type { App, Tx } from "../app.js";
 import { endContacts, makeContacts } from "../contacts/contacts.js";
 import { cancelRequestsOf } from "../contacts/requests.js";
+import { ALL_LANES, type Lane } from "../deliveries/lanes.js";
 import { ApiError, invalid, notFound } from "../errors.js";
 import { pushEvent } from "../events.js";
 import { slugOf } from "../names.js";
@@ -157,7 +158,9 @@ export async function deleteAgent(
       .select("room_id")
       .where("agent_id", "=", id)
       .where("attempt_count", ">", 0);
-    if (!force && (await attempted.limit(1).executeTakeFirst())) {
+    const hasWorked = async (lane: Lane): Promise<unknown> =>
+      attempted.where(lane).limit(1).executeTakeFirst();
+    if (!force && (await Promise.all(ALL_LANES.map(hasWorked))).some(Boolean)) {
       const problem = "This agent has execution history. Add force=true to delete both.";
       throw new ApiError(422, "validation_error", problem, { "/force": [problem] });
     }

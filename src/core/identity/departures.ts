@@ -1,5 +1,6 @@
 import type { Session } from "../../store/engine.js";
 import type { App, Tx } from "../app.js";
+import { ALL_LANES } from "../deliveries/lanes.js";
 import { pushEvent } from "../events.js";
 import { eraseSomeMemories } from "../memories/memories.js";
 import { leaveRooms } from "../rooms/membership.js";
@@ -40,20 +41,21 @@ export async function eraseAgent(app: App, id: string, stopping?: AbortSignal): 
   for (let erased = false; !erased && !stopping?.aborted; ) {
     erased = await app.queue.write(async (tx) => {
       if (await eraseSomeMemories(tx, id)) return false;
-      const chunk = tx.db.selectFrom("deliveries").select("message_id").where("agent_id", "=", id);
-      const deliveries = await tx.db
-        .deleteFrom("deliveries")
-        .where((eb) =>
-          eb(
-            eb.refTuple("message_id", "agent_id"),
-            "in",
-            chunk.select("agent_id").limit(DELIVERIES_PER_WRITE).$asTuple("message_id", "agent_id"),
-          ),
-        )
-        .returning(["room_id", "attempt_count"])
-        .execute();
-      for (const { room_id, attempt_count } of deliveries) if (attempt_count > 0) workedIn.add(room_id);
-      if (deliveries.length === DELIVERIES_PER_WRITE) return false;
+      for (const lane of ALL_LANES) {
+        const chunk = tx.db
+          .selectFrom("deliveries")
+          .select("message_id")
+          .where("agent_id", "=", id)
+          .where(lane);
+        const deliveries = await tx.db
+          .deleteFrom("deliveries")
+          .where("agent_id", "=", id)
+          .where("message_id", "in", chunk.limit(DELIVERIES_PER_WRITE))
+          .returning(["room_id", "attempt_count"])
+          .execute();
+        for (const { room_id, attempt_count } of deliveries) if (attempt_count > 0) workedIn.add(room_id);
+        if (deliveries.length === DELIVERIES_PER_WRITE) return false;
+      }
       const [agent] = await tx.db.deleteFrom("actors").where("id", "=", id).returning("owner_id").execute();
       if (agent?.owner_id)
         tx.publish(pushEvent("user_agents", agent.owner_id, "agent_deleted", { users: { id } }));

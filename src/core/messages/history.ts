@@ -5,6 +5,7 @@ import type { Session } from "../../store/engine.js";
 import type { RoomRow } from "../../store/tables/rooms.js";
 import type { App } from "../app.js";
 import { microsFromIso } from "../clock.js";
+import { ALL_LANES } from "../deliveries/lanes.js";
 import { invalid, notFound } from "../errors.js";
 import { findActor } from "../identity/actors.js";
 import type { Caller } from "../identity/caller.js";
@@ -103,9 +104,10 @@ function contextSources(session: Session, agentId: string, seat: Seat): Selectio
     .where("pinned_at", "is not", null)
     .where("sender_id", "<>", agentId)
     .where((eb) => eb.not(eb.exists(deliveries.where("message_id", "=", sql.ref<string>("messages.id")))));
+  const mentions = ALL_LANES.map((lane) => deliveries.where("room_id", "=", seat.room_id).where(lane));
   const queued = QUEUE_STATES.map((state) => series.queue(agentId, state));
   return {
-    sources: [sent as Source, deliveries.where("room_id", "=", seat.room_id) as Source],
+    sources: [sent, ...mentions] as Source[],
     series: [series.textBy(agentId), series.eventsBy(agentId), ...queued],
     untallied: pinnedForOthers as Source,
   };

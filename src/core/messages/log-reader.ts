@@ -11,7 +11,7 @@ export type Source = SelectQueryBuilder<Tables, never, { seq: number }>;
 
 /** A list of some of a room's rows. No row may come from two sources. */
 export interface Selection {
-  sources: readonly [Source, ...Source[]];
+  sources: readonly Source[];
   /** The tallies that together count the rows of `sources`. */
   series: string[];
   /** A few more rows, which no tally counts. */

@@ -10,6 +10,7 @@ import type {
 } from "../../store/tables/rooms.js";
 import type { App, Tx } from "../app.js";
 import { byId } from "../collections.js";
+import { watchDeliveries } from "../deliveries/save-deliveries.js";
 import type { BusEvent } from "../events.js";
 import { type ActorName, loadNames } from "../identity/actors.js";
 import { newId } from "../ids.js";
@@ -50,16 +51,6 @@ const roomTarget: SaveTarget<"rooms"> = {
     update: "title status seq roster_version settings guard last_message_at deleted_at updated_at".split(" "),
   },
 };
-const deliveryTarget: SaveTarget<"deliveries"> = {
-  table: "deliveries",
-  onConflict: {
-    key: ["message_id", "agent_id"],
-    update:
-      "status due_at withheld offers spins spin_started_at attempt_count attempts delivered_at changed_at".split(
-        " ",
-      ),
-  },
-};
 const idempotencyTarget: SaveTarget<"idempotency_keys"> = {
   table: "idempotency_keys",
   onConflict: { key: ["id"], update: ["fingerprint", "reply", "expires_at"] },
@@ -84,6 +75,7 @@ export class Ledger {
   readonly newDeliveries: DeliveryRow[] = [];
   readonly changedDeliveries = new Set<DeliveryRow>();
   readonly newIdempotency: IdempotencyRow[] = [];
+  #saveDeliveries: ReturnType<typeof watchDeliveries> | undefined;
   #saveTallies: ReturnType<typeof watchQueueTallies> | undefined;
   readonly #followUps: (() => Promise<void>)[] = [];
 
@@ -109,6 +101,7 @@ export class Ledger {
     for (const [index, row] of rooms.entries())
       ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
     ledger.messages = new Map(messages.map((message) => [message.row.id, message]));
+    ledger.#saveDeliveries = watchDeliveries(messages);
     ledger.#saveTallies = watchQueueTallies(ledger.rooms, messages);
     const departed = messages.flatMap((message) =>
       actorsNamedIn(message).filter((id) => !ledger.rooms.get(message.row.room_id)?.roster.has(id)),
@@ -143,7 +136,7 @@ export class Ledger {
       this.tx.saveMany({ table: "messages" }, this.newMessages),
       this.tx.saveMany({ table: "attachments" }, this.newAttachments),
       this.tx.saveMany({ table: "deliveries" }, this.newDeliveries),
-      this.tx.saveMany(deliveryTarget, [...this.changedDeliveries]),
+      this.#saveDeliveries?.(this.tx, this.changedDeliveries),
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
       this.#saveTallies?.(this.tx, this.changedDeliveries),
     ]);

@@ -1,8 +1,9 @@
+import { sql } from "kysely";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { ParticipantRow, RoomRow } from "../../store/tables/rooms.js";
 import type { InboxItemRow } from "../../store/tables/supervision.js";
-import { isUnfinished } from "../deliveries/queue-listing.js";
+import { UNFINISHED_LANES } from "../deliveries/lanes.js";
 import { onlineAmong } from "../identity/presence.js";
 import { type Diagnosis, diagnose, type Situation } from "./diagnosis.js";
 import { readWorkload } from "./workload.js";
@@ -15,15 +16,16 @@ const seatsWithWork = prepare<{ roomId: string }>()((db, { roomId }) =>
     .selectAll()
     .where("room_id", "=", roomId)
     .where("status", "<>", "blocked")
-    .where(({ exists, selectFrom }) =>
-      exists(
-        selectFrom("deliveries")
-          .select("seq")
-          .whereRef("agent_id", "=", "participants.actor_id")
-          .whereRef("deliveries.room_id", "=", "participants.room_id")
-          .where(isUnfinished),
-      ),
-    ),
+    .where(({ exists, or, selectFrom }) => {
+      const queue = selectFrom("deliveries")
+        .select("seq")
+        .whereRef("agent_id", "=", "participants.actor_id")
+        .where("deliveries.room_id", "=", roomId);
+      // The offset keeps PostgreSQL from hashing all of a room's deliveries to answer an `or`.
+      return or(
+        UNFINISHED_LANES.map((lane) => exists(queue.where(lane).limit(sql.lit(1)).offset(sql.lit(0)))),
+      );
+    }),
 );
 
 /** The seats of the agents that have something unfinished in a room. */

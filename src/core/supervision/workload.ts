@@ -6,7 +6,7 @@ import { prepare } from "../../store/prepared-query.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
 import { MINUTE } from "../clock.js";
 import { IN_PLACE } from "../deliveries/delivery-state.js";
-import { isUnfinished } from "../deliveries/queue-listing.js";
+import { ALL_LANES, firstInLanes, UNFINISHED_LANES } from "../deliveries/lanes.js";
 import { isHeld } from "./release.js";
 
 export const RETRY_EXPECTED_WITHIN = 5 * MINUTE;
@@ -33,13 +33,8 @@ const waitingIn = (db: Session["db"], queue: QueueSlots) =>
 const failedIn = (db: Session["db"], queue: QueueSlots) =>
   queueOf(db, queue).where("status", "=", sql.lit("failed"));
 const heldIn = (db: Session["db"], queue: QueueSlots) => queueOf(db, queue).where(isHeld);
-// Hiding the room from the planner leaves it the index of open attempts.
-const processingIn = (db: Session["db"], { agentId, roomId }: QueueSlots) =>
-  db
-    .selectFrom("deliveries")
-    .where("agent_id", "=", agentId)
-    .where("status", "=", sql.lit("processing"))
-    .where(sql`room_id || ''`, "=", roomId);
+const processingIn = (db: Session["db"], queue: QueueSlots) =>
+  queueOf(db, queue).where("status", "=", sql.lit("processing"));
 
 const oldestWaiting = prepare<QueueId & { after: number }>()((db, args) =>
   waitingIn(db, args).select(MENTION).where("seq", ">", args.after).orderBy("seq").limit(sql.lit(1)),
@@ -62,7 +57,7 @@ const latestOverdue = prepare<QueueId & { failedBy: number }>()((db, args) =>
     .limit(sql.lit(limits.failures_per_agent)),
 );
 const oldestUnfinished = prepare<QueueId>()((db, queue) =>
-  queueOf(db, queue).select(MENTION).where(isUnfinished).orderBy("seq").limit(sql.lit(1)),
+  firstInLanes(db, UNFINISHED_LANES, queueOf(db, queue).select(MENTION), 1),
 );
 const latestPost = prepare<QueueId>()((db, { agentId, roomId }) =>
   db
@@ -75,16 +70,13 @@ const latestPost = prepare<QueueId>()((db, { agentId, roomId }) =>
     .limit(sql.lit(1)),
 );
 const neighbours = prepare<QueueId & { seq: number }>()((db, args) => {
-  const before = queueOf(db, args)
-    .select("seq")
-    .where("seq", "<", args.seq)
-    .orderBy("seq", "desc")
-    .limit(sql.lit(1));
-  return queueOf(db, args)
-    .select(["attempt_count", "changed_at"])
-    .where("seq", ">=", sql<number>`coalesce(${before}, 0)`)
-    .orderBy("seq")
-    .limit(sql.lit(5));
+  const rows = queueOf(db, args).select(["seq", "attempt_count", "changed_at"]);
+  const before = firstInLanes(db, ALL_LANES, rows.where("seq", "<", args.seq), 1, "desc");
+  const onwards = firstInLanes(db, ALL_LANES, rows.where("seq", ">=", args.seq), 4);
+  return db
+    .selectFrom(before.as("before"))
+    .selectAll()
+    .unionAll(db.selectFrom(onwards.as("onwards")).selectAll());
 });
 
 const queueCounts = prepare<QueueId>()((db, queue) => {

@@ -72,9 +72,10 @@ export const rooms: Migration = ({ text, int }) => [
     changed_at ${int} not null,
     primary key (message_id, agent_id)
   )`,
-  "create index deliveries_of_agent on deliveries (agent_id, room_id, seq)",
-  // The partial indexes hold unfinished work only, so they stay small however long the history is.
-  "create index deliveries_open on deliveries (agent_id, room_id, seq) where status <> 'processed'",
+  "create index deliveries_finished on deliveries (agent_id, room_id, seq) where status = 'processed'",
+  // The others hold unfinished work only, so they stay small however long the history is.
+  `create index deliveries_set_aside on deliveries (agent_id, room_id, seq)
+    where status <> 'processed' and coalesce(due_at, 1) <> 0`,
   "create index deliveries_due_in_room on deliveries (agent_id, room_id, due_at, seq) where due_at is not null",
   "create index deliveries_due on deliveries (agent_id, due_at, seq) where due_at is not null",
   `create index deliveries_attempted on deliveries (agent_id, status, due_at)
