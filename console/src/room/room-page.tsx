@@ -9,9 +9,6 @@ import { Empty, Failure, Skeleton } from "../ui/states";
 import { keepUnsentOf } from "./composer/drafts";
 import { RoomHeader } from "./header/room-header";
 import { WaitingStrip } from "./header/waiting-strip";
-import { AgentPanel } from "./people/agent-panel";
-import { AgentView } from "./people/agent-view";
-import { PeoplePanel } from "./people/people-panel";
 import { PinsPanel } from "./pins-panel";
 import { useSupervision } from "./queries";
 import { type OpenRoom, RoomContext } from "./room-context";
@@ -20,6 +17,9 @@ import { Timeline } from "./timeline/timeline";
 import { useLiveRoom } from "./use-live-room";
 import "./room.css";
 
+const AgentPanel = lazy(async () => ({ default: (await import("./people/agent-panel")).AgentPanel }));
+const AgentView = lazy(async () => ({ default: (await import("./people/agent-view")).AgentView }));
+const PeoplePanel = lazy(async () => ({ default: (await import("./people/people-panel")).PeoplePanel }));
 const TaskBoard = lazy(async () => ({ default: (await import("./tasks/task-board")).TaskBoard }));
 const RunView = lazy(async () => ({ default: (await import("./run/run-view")).RunView }));
 
@@ -41,7 +41,9 @@ function Views(): ReactElement {
         <Suspense fallback={<Skeleton />}>
           {otherView || <Timeline filter={filter} target={target} />}
         </Suspense>
-        {view === "people" && (subject ? <AgentPanel key={subject} agentId={subject} /> : <PeoplePanel />)}
+        <Suspense>
+          {view === "people" && (subject ? <AgentPanel key={subject} agentId={subject} /> : <PeoplePanel />)}
+        </Suspense>
         {view === "pins" && <PinsPanel />}
       </div>
     </div>

@@ -17,6 +17,8 @@ export interface FeedState {
   /** Whether the last change came from the socket, rather than from paging. */
   isLive: boolean;
   isLoading: boolean;
+  /** Whether events were missed that no read has made up for yet. */
+  isStale?: boolean;
   error?: unknown;
 }
 
@@ -66,11 +68,12 @@ export class RoomFeed {
 
   /** After a gap in the socket's events: reads again what the reader is looking at. */
   resync(): Promise<void> {
+    this.store.setState({ isStale: true });
     return this.#load(async ({ epoch }) => {
       const around = this.readingAt ? await this.#around(this.readingAt) : undefined;
-      if (around) return around;
+      if (around) return { ...around, isStale: false };
       this.readingAt = undefined;
-      return { ...(await this.#latest()), epoch: epoch + 1, target: undefined };
+      return { ...(await this.#latest()), epoch: epoch + 1, target: undefined, isStale: false };
     });
   }
 

@@ -6,6 +6,7 @@ import { RoomFeed } from "./feed";
 
 /** Reading after the join leaves no gap. If the socket is down, the history is still worth showing. */
 const LONGEST_WAIT_FOR_JOIN_MS = 300;
+const RESYNC_AGAIN_MS = 2000;
 
 /** A room's rows, or those of one type, open on `target` or else on the latest. */
 export function useFeed(roomId: string, type: HistoryQuery["message_type"], target?: string): RoomFeed {
@@ -23,6 +24,13 @@ export function useFeed(roomId: string, type: HistoryQuery["message_type"], targ
     const timer = setTimeout(() => setReady(true), LONGEST_WAIT_FOR_JOIN_MS);
     return () => clearTimeout(timer);
   }, []);
+  useEffect(() => {
+    const timer = setInterval(() => {
+      const { isStale, isLoading } = feed.store.getState();
+      if (isStale && !isLoading) void feed.resync();
+    }, RESYNC_AGAIN_MS);
+    return () => clearInterval(timer);
+  }, [feed]);
   const open = useEffectEvent(
     async () => (await feed.open(target)) || toast("That message has been deleted.", "bad"),
   );
