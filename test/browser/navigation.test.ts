@@ -39,6 +39,7 @@ test("a room is made with the ticked members, also those that a filter hides", a
   await press(page, "New room");
   await page.getByRole("checkbox", { name: "Coder" }).check();
   await fill(page, { Title: "Launch", "Find an agent or person": "revi" });
+  await page.keyboard.press("Enter");
   await page.getByRole("checkbox").check();
   await press(page, "Create room");
   await heading(page, "Launch");

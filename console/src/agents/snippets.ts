@@ -65,6 +65,7 @@ await Agent.create({
   apiKey: "${key}",
   restUrl: "${url}",
   wsUrl: "${socketUrl}",
+  agentConfig: { autoSubscribeExistingRooms: true },
 }).run();`,
     },
     mcp: {

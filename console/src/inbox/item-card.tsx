@@ -22,6 +22,15 @@ const LOOKS: Record<InboxKind, { icon: LucideIcon; tone: Tone }> = {
   budget: { icon: Gauge, tone: "warn" },
 };
 
+function Errors({ of }: { of: string[] }): ReactElement {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <pre className="plain-text" tabIndex={0}>
+      {[...new Set(of.toReversed())].join("\n\n")}
+    </pre>
+  );
+}
+
 export function ItemCard({ item }: { item: InboxItem }): ReactElement {
   const { icon: Icon, tone } = LOOKS[item.kind];
   const room = item.chat_room_id;
@@ -60,12 +69,7 @@ export function ItemCard({ item }: { item: InboxItem }): ReactElement {
         {item.kind !== "attention" && "excerpt" in item && item.excerpt && (
           <blockquote className="quote clamp">{item.excerpt}</blockquote>
         )}
-        {item.kind === "failed" &&
-          [...new Set(item.errors)].map((error) => (
-            <pre key={error} className="plain-text">
-              {error}
-            </pre>
-          ))}
+        {item.kind === "failed" && <Errors of={item.errors} />}
         {item.kind === "attention" ? (
           <Question item={item} isSeated={isSeated} />
         ) : (

@@ -1,4 +1,4 @@
-import { PanelLeft } from "lucide-react";
+import { Menu } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { useInbox } from "../data/workspace";
 import { IconButton } from "../ui/button";
@@ -21,7 +21,7 @@ export function PageHeader({ title, children }: HeaderProps): ReactElement {
       <IconButton
         id={DRAWER_BUTTON_ID}
         className={classes("narrow-only", waiting > 0 && "flagged")}
-        icon={PanelLeft}
+        icon={Menu}
         label="Open navigation"
         onClick={() => setDrawer(true)}
       />

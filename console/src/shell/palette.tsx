@@ -76,7 +76,7 @@ function Palette(): ReactElement {
           <Command.Input
             value={typed}
             onValueChange={setTyped}
-            placeholder="Search messages, or jump to a room or agent"
+            placeholder="Search, or jump to a room or agent"
           />
         </div>
         <Command.List>

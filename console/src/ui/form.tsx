@@ -134,6 +134,8 @@ export function SearchBox({
         // biome-ignore lint/a11y/noAutofocus: typing is all that one comes to a search page for
         autoFocus={autoFocus}
         onChange={(event) => onChange(event.target.value)}
+        // Inside a form, Enter would submit it.
+        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
       />
     </div>
   );

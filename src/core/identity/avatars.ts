@@ -2,21 +2,10 @@ import { Id } from "../../contract/fields.js";
 import type { App } from "../app.js";
 import { notFound } from "../errors.js";
 
-/** A figure on a tint of its hue. The library's own colours are mostly blue, and alike at a small size. */
-const COLOURS = [
-  ["e0484e", "ffdcdc"],
-  ["e8701a", "ffe3cc"],
-  ["c99400", "fdf0bf"],
-  ["6a9a1f", "e4f3c6"],
-  ["23a067", "d1f3e0"],
-  ["109b9b", "ccf1f0"],
-  ["1f8fe0", "d3ebfd"],
-  ["4a5fdc", "dde2fe"],
-  ["8b52d9", "eadcfd"],
-  ["d046a0", "fcdcf0"],
-  ["96694b", "f0e2d6"],
-  ["586174", "e0e3ea"],
-];
+/** The library's own colours are mostly blue, and alike at a small size. */
+const COLOURS = "e0484e e8701a c99400 6a9a1f 23a067 109b9b 1f8fe0 4a5fdc 8b52d9 d046a0 96694b 586174".split(
+  " ",
+);
 
 /** Drawn from the id alone, so this public picture does not tell whether an agent exists. */
 export async function drawAvatar(app: App, id: string): Promise<string> {
@@ -25,6 +14,17 @@ export async function drawAvatar(app: App, id: string): Promise<string> {
     import("@dicebear/core"),
     import("@dicebear/thumbs"),
   ]);
-  const [shape, background] = COLOURS[Number.parseInt(id.slice(-4), 16) % COLOURS.length] as [string, string];
-  return createAvatar(thumbs, { seed: id, shapeColor: [shape], backgroundColor: [background] }).toString();
+  const colour = COLOURS[Number.parseInt(id.slice(-4), 16) % COLOURS.length] as string;
+  // The figure melts into its background, which leaves a face that still reads at 20 pixels.
+  return createAvatar(thumbs, {
+    seed: id,
+    shapeColor: [colour],
+    backgroundColor: [colour],
+    scale: 135,
+    shapeOffsetX: [0],
+    shapeOffsetY: [0],
+    shapeRotation: [0],
+    faceOffsetX: [0],
+    faceOffsetY: [3],
+  }).toString();
 }
