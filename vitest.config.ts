@@ -18,26 +18,25 @@ const patience = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 /**
  * `*.test.ts` runs on SQLite, on PostgreSQL, and on a cluster of two nodes.
- * A name such as `*.sqlite.test.ts` runs in that project alone, and test/browser on SQLite alone.
+ * A name such as `*.sqlite.test.ts` runs in that project alone.
  */
 function project(name: string, others: string[], more = {}) {
-  const exclude = others.map((other) => `**/*.${other}.test.ts`);
-  if (name !== "sqlite" || !chromiumPath) exclude.push("test/browser/**");
-  return {
-    test: { name, include: ["test/**/*.test.ts"], exclude, env: { TEST_STORE: name }, ...patience, ...more },
-  };
+  const exclude = ["test/browser/**", ...others.map((other) => `**/*.${other}.test.ts`)];
+  // Loading the server again for each file would take longer than the tests do.
+  const test = { name, include: ["test/**/*.test.ts"], exclude, isolate: false, env: { TEST_STORE: name } };
+  return { test: { ...test, ...patience, ...more } };
 }
+
+const inBrowser = { name: "browser", include: ["test/browser/**/*.test.ts"], exclude: [], isolate: true };
 
 export default defineConfig({
   test: {
+    maxWorkers: "100%",
     projects: [
       project("sqlite", ["postgres"]),
-      ...(withPostgres
-        ? [
-            project("postgres", ["sqlite"], onPostgres),
-            project("cluster", ["sqlite", "postgres"], onPostgres),
-          ]
-        : []),
-    ],
+      withPostgres && project("postgres", ["sqlite"], onPostgres),
+      withPostgres && project("cluster", ["sqlite", "postgres"], onPostgres),
+      chromiumPath && project("sqlite", [], inBrowser),
+    ].filter(Boolean),
   },
 });
