@@ -18,7 +18,14 @@ async function logStream(): Promise<DestinationStream> {
     maxLength: MAX_UNWRITTEN_LOG_BYTES,
   });
   // A full disk or a closed pipe costs log lines, not the server.
-  return stream.on("error", () => {});
+  stream.on("error", () => {});
+  // The stream measures its whole buffer at each write, so it gets a turn's lines together.
+  const lines: string[] = [];
+  return {
+    write(line) {
+      if (lines.push(line) === 1) setImmediate(() => stream.write(lines.splice(0).join("")));
+    },
+  };
 }
 
 function explain(error: NodeJS.ErrnoException, { host, port }: Settings): Error {

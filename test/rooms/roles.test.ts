@@ -75,7 +75,7 @@ describe("blocking", () => {
     );
     await block(alice, carol);
     await alice.say(room, "Not for carol");
-    expect((await socket.rest()).map(({ event }) => event)).toEqual(["room_removed"]);
+    expect((await socket.rest()).map(({ event }) => event)).toEqual(["participant_updated", "room_removed"]);
     expect([await carol.must("GET", "/me/chats"), await carol.must("GET", "/me/search?q=carol")]).toEqual([
       [],
       [],
