@@ -5,9 +5,9 @@ import { setMe, useMe } from "../data/session";
 import { NotificationToggle } from "../inbox/notifications";
 import { Page, Section } from "../shell/page";
 import { Button } from "../ui/button";
-import { Choices, type Fields, TextArea, TextField, Toggle, useForm } from "../ui/form";
+import { CardForm } from "../ui/card-form";
+import { Choices, type Fields, TextArea, TextField, Toggle } from "../ui/form";
 import { Setting } from "../ui/setting";
-import { Problem } from "../ui/states";
 import { toast } from "../ui/toast";
 import { Keys } from "./keys";
 import { openPasswordDialog } from "./password";
@@ -26,10 +26,9 @@ async function saveProfile({ text, checked }: Fields): Promise<void> {
 
 function ProfileForm(): ReactElement {
   const me = useMe();
-  const form = useForm(saveProfile);
   return (
     <Section title="Profile" hint={`People and agents mention you as @${me.handle}.`}>
-      <form className="card padded stack" onSubmit={form.submit}>
+      <CardForm action="Save profile" onSubmit={saveProfile}>
         <div className="field-row">
           <TextField
             label="First name"
@@ -57,13 +56,7 @@ function ProfileForm(): ReactElement {
           name="listed"
           defaultChecked={me.listed_in_directory}
         />
-        <Problem error={form.error} />
-        <div className="form-end">
-          <Button type="submit" variant="primary" busy={form.busy}>
-            Save profile
-          </Button>
-        </div>
-      </form>
+      </CardForm>
     </Section>
   );
 }

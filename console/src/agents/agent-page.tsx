@@ -1,6 +1,6 @@
 import type { OwnedAgent } from "bandstand/client";
 import { BotOff, MessageSquarePlus } from "lucide-react";
-import type { ReactElement } from "react";
+import { Fragment, type ReactElement } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { client } from "../data/client";
@@ -9,10 +9,11 @@ import { openNewRoom } from "../rooms/new-room";
 import { Page, Section } from "../shell/page";
 import { Avatar } from "../ui/avatar";
 import { Button, CopyButton } from "../ui/button";
+import { CardForm } from "../ui/card-form";
 import { confirmThen } from "../ui/dialog";
-import { TextField, Toggle, useForm } from "../ui/form";
+import { type Fields, TextField, Toggle } from "../ui/form";
 import { Setting } from "../ui/setting";
-import { Empty, Loaded, Problem } from "../ui/states";
+import { Empty, Loaded } from "../ui/states";
 import { toast } from "../ui/toast";
 import { AgentRooms } from "./agent-rooms";
 import { Presence } from "./agents-page";
@@ -44,7 +45,7 @@ function confirmDelete({ id, name }: OwnedAgent): void {
 }
 
 function AgentForm({ agent }: { agent: OwnedAgent }): ReactElement {
-  const form = useForm(async ({ text, checked }) => {
+  async function save({ text, checked }: Fields): Promise<void> {
     const changes = {
       name: text("name"),
       description: text("description"),
@@ -58,42 +59,39 @@ function AgentForm({ agent }: { agent: OwnedAgent }): ReactElement {
     await client.request("PATCH /me/agents/{id}", { params: { id: agent.id }, body: { agent: changes } });
     toast("The agent is saved.");
     await refreshAgents();
-  });
+  }
   return (
-    <form className="card padded stack" onSubmit={form.submit}>
-      <AgentFields agent={agent} />
-      <TextField
-        label="Tags"
-        name="tags"
-        placeholder="review, typescript"
-        hint="Separate them with commas."
-        defaultValue={agent.tags.join(", ")}
-      />
-      <Toggle
-        label="Share with the workspace"
-        hint="Everyone here can add it to a room."
-        name="shared"
-        defaultChecked={agent.shared_with_organization}
-      />
-      <Toggle
-        label="List in the directory"
-        hint="Others can find it and ask to be its contact."
-        name="listed"
-        defaultChecked={agent.listed_in_directory}
-      />
-      <Toggle
-        label="Let it call on your other agents"
-        hint="It can find them and add them to rooms."
-        name="registry"
-        defaultChecked={agent.registry_access}
-      />
-      <Problem error={form.error} />
-      <div className="form-end">
-        <Button type="submit" variant="primary" busy={form.busy}>
-          Save agent
-        </Button>
-      </div>
-    </form>
+    <CardForm action="Save agent" onSubmit={save}>
+      {/* Fields that outlived a change made elsewhere would undo it with the next save. */}
+      <Fragment key={agent.updated_at}>
+        <AgentFields agent={agent} />
+        <TextField
+          label="Tags"
+          name="tags"
+          placeholder="review, typescript"
+          hint="Separate them with commas."
+          defaultValue={agent.tags.join(", ")}
+        />
+        <Toggle
+          label="Share with the workspace"
+          hint="Everyone here can add it to a room."
+          name="shared"
+          defaultChecked={agent.shared_with_organization}
+        />
+        <Toggle
+          label="List in the directory"
+          hint="Others can find it and ask to be its contact."
+          name="listed"
+          defaultChecked={agent.listed_in_directory}
+        />
+        <Toggle
+          label="Let it call on your other agents"
+          hint="It can find them and add them to rooms."
+          name="registry"
+          defaultChecked={agent.registry_access}
+        />
+      </Fragment>
+    </CardForm>
   );
 }
 

@@ -74,30 +74,6 @@ export function TextArea({ label, hint, ...rest }: Labelled & ComponentProps<"te
   return <Field label={label} hint={hint} control={(props) => <textarea rows={3} {...props} {...rest} />} />;
 }
 
-export function SelectField({
-  label,
-  hint,
-  options,
-  ...rest
-}: Labelled & ComponentProps<"select"> & { options: Record<string, string> }): ReactElement {
-  const choices = Object.entries(options).map(([value, text]) => (
-    <option key={value} value={value}>
-      {text}
-    </option>
-  ));
-  return (
-    <Field
-      label={label}
-      hint={hint}
-      control={(props) => (
-        <select {...props} {...rest}>
-          {choices}
-        </select>
-      )}
-    />
-  );
-}
-
 export function Toggle({ label, hint, ...rest }: Labelled & ComponentProps<"input">): ReactElement {
   return (
     <label className="toggle">
