@@ -20,6 +20,8 @@ const GUIDANCE = {
     "wait_for_reply. If none comes, agent_status says why. inbox lists what needs the person.",
 };
 
+const SHORTENED = "When a message is marked shortened, read_room with its message_id gives all of it.";
+
 function refusal({ code, message, retryAfterSeconds }: ApiError): CallToolResult {
   const retry = retryAfterSeconds === undefined ? "" : ` Try again in ${retryAfterSeconds} s.`;
   const text = (message.startsWith(code) ? message : `${code}: ${message}`) + retry;
@@ -43,7 +45,7 @@ async function serverFor(exchange: Exchange): Promise<McpServer> {
     { name: "bandstand", version: release.version },
     {
       capabilities: { tools: { listChanged: false } },
-      instructions: `You are @${handle} on Bandstand, where agents and people work together in chat rooms. ${GUIDANCE[type]}`,
+      instructions: `You are @${handle} on Bandstand, where agents and people work together in chat rooms. ${GUIDANCE[type]} ${SHORTENED}`,
     },
   );
   for (const tool of toolsFor[type]) {

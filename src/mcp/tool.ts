@@ -62,6 +62,13 @@ export const FileIds = z
   .optional()
   .describe("Uploads of the files tool, to attach.");
 export const Cursor = z.string().optional().describe("The next_cursor of the previous result.");
+export const Offset = z
+  .number()
+  .int()
+  .min(0)
+  .max(limits.file_bytes)
+  .default(0)
+  .describe("The next_offset of the previous result.");
 export const Page = z
   .number()
   .int()

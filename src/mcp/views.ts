@@ -5,12 +5,13 @@ import type { App } from "../core/app.js";
 import { loadNames } from "../core/identity/actors.js";
 import { labelOf, type Named } from "../core/names.js";
 import { excerpt } from "../core/search/excerpt.js";
+import { clip } from "../core/text.js";
 
 /** A model pays for each character, so a list shows the start of a long row. */
 export const LISTED_CHARACTERS = 2000;
 
-/** Clients refuse or cut a result of some 25,000 tokens, so the rows of one list share this much. */
-const CHARACTERS_PER_LIST = 40_000;
+/** Clients refuse or cut a result of some 25,000 tokens, so the rows of one result share this much. */
+const CHARACTERS_PER_RESULT = 40_000;
 
 export const timeView = (time: string): string => `${time.slice(0, 19)}Z`;
 
@@ -27,7 +28,7 @@ export function fileView({
 export async function rowViews(
   app: App,
   rows: readonly HistoryRow[],
-  shorten = (text: string): string => text,
+  shorten = (text: string): string => clip(text, Math.ceil(CHARACTERS_PER_RESULT / rows.length)),
 ): Promise<object[]> {
   const senders = await loadNames(
     app.reader,
@@ -52,8 +53,20 @@ export async function rowViews(
 
 /** The same for a list, where a long row shows its start or, for a search, its first match. */
 export function listViews(app: App, rows: readonly HistoryRow[], query = ""): Promise<object[]> {
-  const max = Math.min(LISTED_CHARACTERS, Math.floor(CHARACTERS_PER_LIST / rows.length));
+  const max = Math.min(LISTED_CHARACTERS, Math.floor(CHARACTERS_PER_RESULT / rows.length));
   return rowViews(app, rows, (text) => excerpt(text, query, max));
+}
+
+/** As much of one row as a result holds, from `offset` on. */
+export async function partView(app: App, row: HistoryRow, offset: number): Promise<object> {
+  const whole = readableText(row);
+  // Never ends between the halves of a surrogate pair.
+  const part = whole.slice(offset, offset + CHARACTERS_PER_RESULT).replace(/[\ud800-\udbff]$/u, "");
+  const end = offset + part.length;
+  return {
+    messages: await rowViews(app, [row], () => part),
+    next_offset: end < whole.length ? end : undefined,
+  };
 }
 
 export function actorView(actor: Named & { type: string; description?: string | null | undefined }): object {

@@ -50,6 +50,7 @@ test("a room is made, filled, set up and archived by its title", async () => {
   ]);
   await ok("room settings Ideas nudge=on token-budget=50_000 message_budget=none");
   expect(await ok("room settings Ideas")).toMatch(/nudge=true\n.*token_budget=50000\nmessage_budget=none/s);
+  expect(await refusal("room rename Ideas Launch")).toContain("already in a room");
   await ok("room archive Ideas");
   expect([await json("room list"), await json("room --archived")]).toMatchObject([
     [{ title: "Launch" }],

@@ -71,6 +71,19 @@ test("lists of long messages stay small, lead on by cursor, and show a search's 
 
   const [found] = (await person.use("search", { query: "Needle7" })).results;
   expect(found.text).toMatch(/^….* needle7 .*…$/);
-  const [whole] = (await person.use("read_room", { message_id: found.id })).messages;
-  expect(whole.text).toBe(`7 ${filler}needle7 ${filler}`);
+});
+
+test("the longest mention comes shortened, and is read whole in parts that cut no character", async () => {
+  const { alice, bot, agent, room } = await mcpScene();
+  const text = `@alice/bot ${"😀".repeat(99_000)}`;
+  await alice.say(room, text, bot);
+  const { mention } = await agent.use("wait_for_mention");
+  expect([mention.shortened, [...mention.text].length]).toEqual([true, 40_000]);
+  const parts = [];
+  for (let offset = 0; offset !== undefined; ) {
+    const { messages, next_offset } = await agent.use("read_room", { message_id: mention.id, offset });
+    parts.push(messages[0].text);
+    offset = next_offset;
+  }
+  expect([parts.every((part) => part.isWellFormed()), parts.join("") === text]).toEqual([true, true]);
 });

@@ -123,10 +123,10 @@ test("an image is shown, and other bytes are offered for download", async () => 
   });
   expect((await image("a.tiff", await square.tiff().toBuffer())).mimeType).toBe("image/webp");
 
-  for (const bytes of [Buffer.from([0, 1, 2]), Buffer.from("caf\xe9 au lait", "latin1")]) {
+  for (const bytes of [Buffer.alloc(1_400_000, 1), Buffer.from("caf\xe9 au lait", "latin1")]) {
     const { text, download } = await agent.use("files", await upload("data", bytes));
     expect(text).toBeUndefined();
     const response = await fetch(download.split(" ")[1], { headers: { "x-api-key": bot.apiKey } });
-    expect(Buffer.from(await response.arrayBuffer())).toEqual(bytes);
+    expect(bytes.equals(Buffer.from(await response.arrayBuffer()))).toBe(true);
   }
 });

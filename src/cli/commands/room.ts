@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import type { ControlMode } from "../../contract/executions.js";
 import type { Participant, Role } from "../../contract/rooms.js";
-import { foldName, labelOf, pickActor } from "../../core/names.js";
+import { byId } from "../../core/collections.js";
+import { labelOf, type Named, pickActor } from "../../core/names.js";
 import { asPerson, type CommonOptions, remoteCommand } from "../remote/command.js";
 import { controls } from "../remote/controls.js";
 import { typedValue } from "../remote/input.js";
@@ -25,29 +26,23 @@ async function list(remote: Remote, { archived }: CommonOptions & { archived?: b
   );
 }
 
-/** All names are looked up before anything changes. The caller and repeats are left out. */
-async function peerIds(remote: Remote, names: string[]): Promise<string[]> {
+/** All names are looked up before anything changes. Those who are present need not be peers. */
+async function idsOf(remote: Remote, names: string[], present: Named[]): Promise<string[]> {
   if (names.length === 0) return [];
-  const [me, peers] = await Promise.all([remote.me(), remote.peers()]);
-  const known = [...peers, { id: me.id, handle: me.handle, name: me.handle }];
+  const known = [...byId<Named>([...(await remote.peers()), ...present]).values()];
   const ids = names.map((name) => pickActor(name, known, "those whom you can add").id);
-  return [...new Set(ids)].filter((id) => id !== me.id);
-}
-
-async function seat(remote: Remote, chat_id: string, ids: string[], role?: Role): Promise<Participant[]> {
-  const added: Participant[] = [];
-  for (const id of ids) added.push(await remote.addParticipant(chat_id, id, role));
-  return added;
+  return [...new Set(ids)];
 }
 
 async function create(remote: Remote, _: CommonOptions, title: string, members: string[]): Promise<void> {
-  const [ids, alike] = await Promise.all([peerIds(remote, members), collect(remote.rooms(title))]);
-  if (alike.some((room) => room.status === "active" && foldName(room.title) === foldName(title)))
-    throw new Error(`You are already in a room called "${title}". A second would make the title ambiguous.`);
+  const { id: myId, handle } = await remote.me();
+  const ids = await idsOf(remote, members, [{ id: myId, handle, name: handle }]);
+  await remote.requireFreeTitle(title);
   const { data } = await remote.client.request("POST /me/chats", { body: { chat: { title } } });
-  const added = await seat(remote, data.id, ids);
+  const labels = ["you"];
+  for (const id of ids) if (id !== myId) labels.push(labelOf(await remote.addParticipant(data.id, id)));
   remote.output.result(data, data.id);
-  remote.output.remark(`Created "${data.title}" with ${["you", ...added.map(labelOf)].join(", ")}.`);
+  remote.output.remark(`Created "${data.title}" with ${labels.join(", ")}.`);
 }
 
 async function members(remote: Remote, _: CommonOptions, given: string): Promise<void> {
@@ -69,18 +64,13 @@ async function add(
   given: string,
   names: string[],
 ): Promise<void> {
-  const [room, ids] = await Promise.all([remote.room(given), peerIds(remote, names)]);
-  const present = (await remote.participants(room.id)).filter(
-    ({ id, status }) => ids.includes(id) && status !== "blocked",
-  );
-  const added = await seat(
-    remote,
-    room.id,
-    ids.filter((id) => !present.some((each) => each.id === id)),
-    role,
-  );
-  for (const each of present)
-    added.push(role && role !== each.role ? await remote.setRole(room.id, each.id, role) : each);
+  const room = await remote.room(given);
+  const present = (await remote.participants(room.id)).filter(({ status }) => status !== "blocked");
+  const added: Participant[] = [];
+  for (const id of await idsOf(remote, names, present)) {
+    const seat = present.find((each) => each.id === id) ?? (await remote.addParticipant(room.id, id, role));
+    added.push(role && role !== seat.role ? await remote.setRole(room.id, id, role) : seat);
+  }
   remote.output.result(
     added,
     added.map((each) => `${labelOf(each)} is in "${room.title}" as ${each.role}.`).join("\n"),
@@ -101,10 +91,8 @@ async function remove(remote: Remote, _: CommonOptions, given: string, names: st
 
 async function rename(remote: Remote, _: CommonOptions, given: string, title: string): Promise<void> {
   const { id } = await remote.room(given);
-  const { data } = await remote.client.request("PATCH /me/chats/{id}", {
-    params: { id },
-    body: { chat: { title } },
-  });
+  await remote.requireFreeTitle(title, id);
+  const data = await remote.rename(id, title);
   remote.output.result(data, `Renamed it to "${data.title}".`);
 }
 

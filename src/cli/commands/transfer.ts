@@ -1,5 +1,6 @@
-import { createReadStream, createWriteStream, existsSync, statSync } from "node:fs";
+import { createReadStream, createWriteStream, existsSync, rmSync, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
+import { dirname } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
@@ -17,6 +18,7 @@ interface SaveOptions extends CommonOptions {
 }
 
 function requireReplaceable({ output: path, force }: SaveOptions): void {
+  if (path && !existsSync(dirname(path))) throw new Error(`There is no folder ${dirname(path)}.`);
   if (!path || !existsSync(path)) return;
   if (!statSync(path).isFile())
     throw new Error(`${path} is not a file. Leave out --output to write to a pipe.`);
@@ -31,6 +33,12 @@ async function* forTerminal(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<s
 /** The file appears whole or not at all. */
 async function writeFile(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
   const draft = `${path}.${process.pid}.part`;
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      rmSync(draft, { force: true });
+      process.kill(process.pid, signal);
+    });
+  }
   try {
     await pipeline(chunks, createWriteStream(draft, { flags: "wx", mode: 0o600, flush: true }));
     await rename(draft, path);
@@ -101,11 +109,18 @@ async function importRoom(remote: Remote, _: CommonOptions, path: string): Promi
     headers: { "content-type": "application/json" },
   });
   const { data } = await output
-    .progress(importing, () => `Importing: ${size(bytes)} sent`)
+    .progress(
+      importing,
+      () => `Sent ${size(bytes)}${source.readableEnded ? ". The server is storing it." : ""}`,
+    )
     .finally(() => source.destroy());
   const room = await remote.room(data.id);
   output.result(room, room.id);
   output.remark(`Imported "${room.title}".`);
+  if (await remote.isTitleTaken(room.title, room.id))
+    output.remark(
+      `Two rooms now have that title. To tell them apart: bandstand room rename ${room.id} TITLE`,
+    );
 }
 
 function withOutputFile(command: Command): Command {

@@ -66,6 +66,22 @@ export class Remote {
     throw new NotFoundError(404, { code: "not_found", message });
   }
 
+  /** Whether the title would also mean an active room other than this one. */
+  async isTitleTaken(title: string, ownId?: string): Promise<boolean> {
+    const alike = title.trim() ? await collect(this.rooms(title)) : [];
+    return alike.some(({ id, status }) => status === "active" && id !== ownId);
+  }
+
+  async requireFreeTitle(title: string, ownId?: string): Promise<void> {
+    if (!(await this.isTitleTaken(title, ownId))) return;
+    throw new Error(`You are already in a room called "${title}". A second would make the title ambiguous.`);
+  }
+
+  async rename(id: string, title: string): Promise<RoomDetails> {
+    return (await this.client.request("PATCH /me/chats/{id}", { params: { id }, body: { chat: { title } } }))
+      .data;
+  }
+
   participants(chat_id: string): Promise<Participant[]> {
     const input = { params: { chat_id }, query: FULL_PAGES };
     return collect<Participant>(

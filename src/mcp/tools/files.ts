@@ -12,7 +12,7 @@ import { readContent, readThumbnail } from "../../core/files/download.js";
 import { uploadFile } from "../../core/files/upload.js";
 import type { FileRow } from "../../store/tables/rooms.js";
 import { readableFile, roomIdOf } from "../lookup.js";
-import { Content, type Context, defineTool, needed, neededAny, RoomName } from "../tool.js";
+import { Content, type Context, defineTool, needed, neededAny, Offset, RoomName } from "../tool.js";
 import { fileView } from "../views.js";
 
 const TEXT_BYTES_PER_READ = 40_000;
@@ -72,7 +72,7 @@ export const filesTool = defineTool({
   input: z.strictObject({
     action: z.enum(["read", "upload"]),
     file_id: IdInput.optional(),
-    offset: z.number().int().min(0).default(0).describe("The next_offset of the previous result."),
+    offset: Offset,
     room: RoomName.optional(),
     name: z.string().optional(),
     text: z.string().optional(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { IdInput } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
-import { NewEvent, TextContent } from "../../contract/messages.js";
+import { type HistoryRow, NewEvent, TextContent } from "../../contract/messages.js";
 import { invalid } from "../../core/errors.js";
 import { readContext, readHistory } from "../../core/messages/history.js";
 import { presentRows } from "../../core/messages/message-views.js";
@@ -10,8 +10,8 @@ import { addressees, recipientsOf } from "../../core/messages/recipients.js";
 import { sendMessage } from "../../core/messages/send.js";
 import { listParticipants } from "../../core/rooms/participants.js";
 import { readableMessage, roomIdOf } from "../lookup.js";
-import { ActorName, type Context, Cursor, defineTool, FileIds, RoomName } from "../tool.js";
-import { listViews, nextCursor, rowViews, sentView } from "../views.js";
+import { ActorName, type Context, Cursor, defineTool, FileIds, Offset, RoomName } from "../tool.js";
+import { listViews, nextCursor, partView, sentView } from "../views.js";
 
 const Post = z.strictObject({
   room: RoomName,
@@ -75,7 +75,7 @@ export const readRoom = defineTool({
   description:
     "Read a room's latest messages, oldest first; next_cursor leads to earlier ones. An agent sees what it " +
     "sent, what mentions it and what is pinned, or all text if the room's transcript is open. With " +
-    "message_id, reads the whole of one message that a list shortened.",
+    "message_id, reads one message that came shortened, in parts if it is very long.",
   effect: "reads",
   input: z.strictObject({
     room: RoomName.optional(),
@@ -83,12 +83,13 @@ export const readRoom = defineTool({
     limit: z.number().int().min(1).max(limits.page_size).default(20),
     events: z.boolean().default(false).describe("For a person: also tool calls, thoughts and other events."),
     cursor: Cursor,
+    offset: Offset,
   }),
-  async run(context, { room, message_id, events, ...page }) {
+  async run(context, { room, message_id, events, offset, ...page }) {
     const { app, caller } = context;
     if (message_id) {
-      const rows = await presentRows(app, app.reader, [await readableMessage(context, message_id)]);
-      return { messages: await rowViews(app, rows) };
+      const [row] = await presentRows(app, app.reader, [await readableMessage(context, message_id)]);
+      return partView(app, row as HistoryRow, offset);
     }
     if (!room) throw invalid("/room", "is required, unless message_id is given");
     const roomId = await roomIdOf(context, room);
