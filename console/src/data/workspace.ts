@@ -53,7 +53,8 @@ function putInInbox(item: InboxItem): void {
 export function useLiveWorkspace(): void {
   const { id } = useMe();
   useTopic("user_rooms", id, {
-    onJoin: (_, rejoined) => (rejoined ? refresh() : refresh("GET /me/chats")),
+    // Anything at all may have changed, or failed to load, while there was no socket.
+    onJoin: () => refresh(),
     room_added: refreshRooms,
     room_updated: (changed) => patch("GET /me/chats", replacing(changed)),
     room_removed: refreshRooms,

@@ -20,6 +20,8 @@ export async function drawAvatar(app: App, id: string): Promise<string> {
     seed: id,
     shapeColor: [colour],
     backgroundColor: [colour],
+    eyes: ["variant4W14", "variant5W14", "variant6W14", "variant9W14"],
+    mouth: ["variant1", "variant3", "variant4"],
     scale: 135,
     shapeOffsetX: [0],
     shapeOffsetY: [0],
