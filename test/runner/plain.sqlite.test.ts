@@ -25,18 +25,19 @@ test("empty output is no reply, colours are dropped, and input need not be read"
   expect((await answer(`loud\n${"語".repeat(99_000)}`)).text).toBe("@alice red");
 });
 
-test("a non-zero exit, a signal and a timeout fail the mention with the end of standard error", async () => {
-  const { failure, seen, bot, runner } = await roomWithRunner([
-    ...["--timeout", "2"],
-    ...byFirstWord(
-      `exit) echo half; seq 5000 >&2; exit 3;; signal) kill -9 $$;; hang) echo waiting >&2; sleep 60;;`,
-    ),
-  ]);
+test("a non-zero exit or a signal fails the mention with the end of standard error", async () => {
+  const { failure, seen, bot, runner } = await roomWithRunner(
+    byFirstWord("exit) echo half; seq 5000 >&2; exit 3;; signal) kill -9 $$;;"),
+  );
   expect(await failure("exit")).toMatch(/^The program exited with code 3\.\n[\d\n]{3000,}\n4999\n5000$/);
   expect(await failure("signal")).toBe("The program was ended by SIGKILL.");
-  expect(await failure("hang")).toBe("The program did not finish within the limit of 2 seconds.\nwaiting");
   expect(await seen.rowsFrom(bot)).toEqual([]);
   expect(runner.stderr).toContain("exited with code 3");
+});
+
+test("a timeout fails the mention in the same way", async () => {
+  const { failure } = await roomWithRunner(["--timeout", "2", ...shell("echo waiting >&2; sleep 60")]);
+  expect(await failure("go")).toBe("The program did not finish within the limit of 2 seconds.\nwaiting");
 });
 
 test("output too long for a message goes as a file, and endless output fails", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { SupersededError, startAgent, UnauthorizedError } from "../../src/client/index.js";
-import { aborted, eventually, gate, runAgent, watchedRoom, watchRoom } from "./scene.js";
+import { aborted, gate, runAgent, watchedRoom, watchRoom } from "./scene.js";
 
 test("a returned string is the reply to the sender, and the mention ends processed", async () => {
   const { alice, bot, room, seen } = await watchedRoom();
@@ -23,10 +23,11 @@ test("a handler that throws fails the mention, which is tried again at once and 
   await seen.reached(hard, bot, "failed");
   await alice.say(room, "easy", bot);
   expect((await seen.said(bot)).text).toBe("@alice easy 1");
-  await eventually(() => agent.errors.length).toBe(2);
+  expect((await seen.reached(hard, bot, "failed")).attempts).toHaveLength(2);
+  expect(agent.errors.map(({ message }) => message)).toEqual(["broke 1", "broke 2"]);
 
-  const ticking = setInterval(() => clock.advance(1000), 20);
-  const { attempts } = await seen.reached(hard, bot, "processed").finally(() => clearInterval(ticking));
+  await clock.advance(5000);
+  const { attempts } = await seen.reached(hard, bot, "processed");
   expect(attempts.map(({ error }) => error)).toEqual(["broke 1", "broke 2", null]);
   expect((await seen.said(bot)).text).toBe("@alice hard 3");
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { startProxy } from "./proxy.js";
 import { gate, runAgent, watchedRoom, watchRoom } from "./scene.js";
 
 const inboxOf = (person) => person.must("GET", "/me/inbox");
@@ -69,18 +70,24 @@ test("the answer to what an earlier run asked is no answer to a different questi
   expect((await seen.said(bot)).text).toBe("@alice Delete it? no");
 });
 
-test("a question's signal withdraws it", async () => {
-  const { alice, bot, room, seen } = await watchedRoom();
-  const patience = new AbortController();
-  await runAgent(bot, (turn) =>
-    turn.ask("Well?", { signal: patience.signal }).catch(({ message }) => message),
-  );
-  await alice.say(room, "go", bot);
-  await seen.question();
-  patience.abort(new Error("Too late"));
-  expect((await seen.said(bot)).text).toBe("@alice Too late");
-  expect(await inboxOf(alice)).toEqual([]);
-});
+test.each(["before", "after"])(
+  "a signal withdraws a question %s the agent has heard that it is posted",
+  async (when) => {
+    const { workspace, alice, bot, room, seen } = await watchedRoom();
+    const proxy = await startProxy(workspace.url);
+    const patience = new AbortController();
+    proxy.losesAnswer = ({ url }) => {
+      if (url.includes(when === "before" ? "/events" : "/context")) patience.abort(new Error("Too late"));
+      return false;
+    };
+    const handler = (turn) => turn.ask("Well?", { signal: patience.signal }).catch(({ message }) => message);
+    await runAgent(bot, handler, { url: proxy.url });
+    await alice.say(room, "go", bot);
+    await seen.question();
+    expect((await seen.said(bot)).text).toBe("@alice Too late");
+    expect(await inboxOf(alice)).toEqual([]);
+  },
+);
 
 test("a turn that waits for an answer leaves its slot to other rooms", async () => {
   const { alice, bot, room, seen } = await watchedRoom();

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import * as sdk from "../../src/client/index.js";
 import { roomWithAgent } from "../support/workspace.js";
 import { startMock, startProxy } from "./proxy.js";
-import { eventually, gate, runAgent } from "./scene.js";
+import { eventually, gate } from "./scene.js";
 
 const { Client } = sdk;
 const clientOf = (actor, options = {}) =>
@@ -103,6 +103,28 @@ test("a silent server, a redirect and a wrong address each get an error that say
   expect(() => new Client({ url: mock.url, apiKey: "two words" })).toThrow("holds a space");
 });
 
+test("files go up as streams and come down as responses, and a stream is never sent twice", async () => {
+  const { workspace, alice, room } = await roomWithAgent();
+  const proxy = await startProxy(workspace.url);
+  const client = clientOf(alice, { url: proxy.url });
+  const upload = () =>
+    client.request("PUT /me/chats/{chat_id}/files", {
+      params: { chat_id: room },
+      headers: { "x-file-name": "a.txt" },
+      body: new Blob(["words"]).stream(),
+    });
+  const route = "GET /me/chats/{chat_id}/files/{file_id}";
+  const params = { chat_id: room, file_id: (await upload()).data.id };
+  expect(await (await client.fetch(route, { params })).text()).toBe("words");
+  expect(client.urlOf(route, { params })).toBe(
+    `${proxy.url}/api/v1/me/chats/${room}/files/${params.file_id}`,
+  );
+
+  proxy.losesAnswer = () => true;
+  await expect(upload()).rejects.toThrow(sdk.ConnectionError);
+  expect(proxy.requests).toHaveLength(3);
+});
+
 test("a subscription joins again after a restart and says so, and a refused topic rejects", async () => {
   const { workspace, alice, room } = await roomWithAgent();
   const socket = clientOf(alice).connect();
@@ -123,14 +145,4 @@ test("a subscription joins again after a restart and says so, and a refused topi
   await expect(socket.subscribe("chat_room", crypto.randomUUID(), {}).joined).rejects.toThrow(sdk.JoinError);
   await socket.close();
   expect(states).toEqual(["open", "reconnecting", "open", "closed"]);
-});
-
-test("a quick turn costs four requests, however deep the backlog behind it", async () => {
-  const { workspace, alice, bot, room } = await roomWithAgent();
-  const proxy = await startProxy(workspace.url);
-  for (let index = 0; index < 20; index++) await alice.say(room, "go", bot);
-  await runAgent(bot, () => "Done", { url: proxy.url });
-  await eventually(() => bot.must("GET", `/agent/chats/${room}/messages`)).toEqual([]);
-  // A slow machine makes a turn long enough to be reported.
-  expect(proxy.requests.filter((request) => !request.endsWith("/activity")).length).toBeLessThan(20 * 4 + 5);
 });

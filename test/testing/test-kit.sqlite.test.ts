@@ -41,8 +41,9 @@ test("a failure is reported with its error, and a manual clock skips the back-of
     status: "failed",
     error: "Not yet",
   });
-  const ticking = setInterval(() => clock.advance(1000), 20);
-  onTestFinished(() => clearInterval(ticking));
+  const hasFailedTwice = ({ metadata }) => metadata.delivery_status?.[agent.id].attempts[1]?.error;
+  await server.waitFor(owner, room, hasFailedTwice);
+  await clock.advance(5000);
   expect((await server.waitFor(owner, room, (row) => row.sender_id === agent.id)).text).toBe(
     "@owner At last",
   );

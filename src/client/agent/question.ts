@@ -23,6 +23,8 @@ export class Question {
   /** Oldest first. There are several if it had to be asked again. */
   readonly #ids: string[] = [];
   #posts = 0;
+  /** Repeats the post under way, which may have arrived even if the wait ends before its id is known. */
+  #repeatPost: ((room: RoomApi) => Promise<string>) | undefined;
 
   constructor(
     readonly asking: Asking,
@@ -43,7 +45,7 @@ export class Question {
     } catch (error) {
       // A rerun asks again, and takes the open question over.
       const comesBack = error instanceof TurnAbortedError && ["stop", "shutdown"].includes(error.kind);
-      if (!comesBack) await this.#withdraw(this.#ids.at(-1));
+      if (!comesBack) await this.#withdraw(this.#repeatPost ?? (() => this.#ids.at(-1)));
       throw error;
     }
   }
@@ -58,14 +60,20 @@ export class Question {
     };
     // A rerun goes through the posts of the runs before it, and takes over the first that still holds.
     for (;;) {
+      room.signal.throwIfAborted();
+      const ownKey = `${key}:${this.#posts++}`;
+      this.#repeatPost = (api) => api.postEvent(event, ownKey);
       try {
-        const id = await room.postEvent(event, `${key}:${this.#posts++}`);
-        if (attempt === 1 || (await this.#stands(id))) return void this.#ids.push(id);
+        const id = await this.#repeatPost(room);
+        if (attempt > 1 && !(await this.#stands(id))) continue;
+        this.#repeatPost = undefined;
+        this.#ids.push(id);
+        return;
       } catch (error) {
         const earlier = earlierPost(error);
         if (!earlier) throw error;
         // An earlier run asked something else here, and the answer to that is no answer to this.
-        await this.#withdraw(earlier);
+        await this.#withdraw(() => earlier);
       }
     }
   }
@@ -130,10 +138,14 @@ export class Question {
     return rows;
   }
 
-  async #withdraw(id: string | undefined): Promise<void> {
+  async #withdraw(findId: (room: RoomApi) => Promise<string> | string | undefined): Promise<void> {
     const room = this.asking.room.until(AbortSignal.timeout(WITHDRAW_MS));
-    // If this fails, a person can still dismiss the item.
-    if (id) await this.#resolve(room, id, "withdrawn").catch(() => {});
+    try {
+      const id = await findId(room);
+      if (id) await this.#resolve(room, id, "withdrawn");
+    } catch {
+      // A person can still dismiss the item.
+    }
   }
 
   async #resolve(room: RoomApi, id: string, resolution: string): Promise<void> {
