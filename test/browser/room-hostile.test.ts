@@ -77,6 +77,7 @@ const WORST_CASES = {
   table: `${"|a".repeat(500)}|\n${"|-".repeat(500)}|\n${"|x\n".repeat(30_000)}`,
   addresses: longest("http://a."),
   grammar: `\`\`\`c\n${"a ".repeat(9000)}\n\`\`\``,
+  directions: longest("a\u05d0"),
   word: longest("W"),
   accents: longest("Z\u0301\u0302\u0303\u0304\u0305\u0306\u0307\u0308"),
 };

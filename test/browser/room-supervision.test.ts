@@ -30,6 +30,7 @@ test("an agent's panel follows the reason for its silence, as events and time ch
   await button("Resume all agents").click();
   expect((await socket.next("agent.control")).mode).toBe("play");
   await button("Interrupt all agents").click();
+  await button("Interrupt", dialog).click();
   expect(await socket.next("agent.control")).toMatchObject({ mode: "interrupt", room_id: room });
   await button("Clear the queue", panel).click();
   await button("Clear the queue", dialog).click();

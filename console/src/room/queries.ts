@@ -1,6 +1,5 @@
 import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
 import type { HistoryRow, Peer } from "bandstand/client";
-import type { InboxItem } from "#contract/inbox";
 import type { RoomSettings } from "#contract/room-settings";
 import type { RoomSupervision } from "#contract/status";
 import { useAll, usePages, useRoute } from "../data/queries";
@@ -16,9 +15,6 @@ export const usePins = (chat_id: string): UseQueryResult<HistoryRow[]> =>
 
 export const useRow = (chat_id: string, id: string): UseQueryResult<HistoryRow> =>
   useRoute("GET /me/chats/{chat_id}/messages/{id}", { params: { chat_id, id } });
-
-export const useRoomInbox = (chat_room_id: string): UseQueryResult<InboxItem[]> =>
-  useRoute("GET /me/inbox", { query: { chat_room_id } });
 
 export const useAddablePeers = (not_in_chat: string): UseQueryResult<Peer[]> =>
   useAll("GET /me/peers", { query: { not_in_chat, page_size: 100 } });

@@ -1,5 +1,6 @@
 import { createElement, type ReactElement, type ReactNode, useEffect, useState } from "react";
 import { CopyButton } from "../ui/button";
+import { breakable } from "./breakable";
 import { highlight } from "./highlight";
 import type { Coloured } from "./highlight-worker";
 import "./text.css";
@@ -27,7 +28,7 @@ export function CodeBlock({ code, language }: { code: string; language?: string 
     <div className="code-block">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <pre tabIndex={0}>
-        <code>{coloured?.code === code ? coloured.node : code}</code>
+        <code>{coloured?.code === code ? coloured.node : breakable(code, { wraps: false })}</code>
       </pre>
       <CopyButton text={code} label="Copy code" />
     </div>

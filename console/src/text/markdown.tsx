@@ -1,7 +1,7 @@
 import { ImageOff } from "lucide-react";
-import { createElement, Fragment, memo, type ReactElement, type ReactNode, useMemo } from "react";
+import { createElement, memo, type ReactElement, type ReactNode, useMemo } from "react";
 import { classes } from "../ui/style";
-import { breakable } from "./breakable";
+import { asBlocks, breakable, LONGEST_BLOCK } from "./breakable";
 import { CodeBlock } from "./code-block";
 import { type MarkdownNode, parseMarkdown } from "./markdown-parser";
 import { findNamed, type Named, spellMentions } from "./mentions";
@@ -27,8 +27,23 @@ function MentionChip({ id, mentions, readerId }: Audience & { id: string }): Rea
   );
 }
 
+function lengthOf({ token, children }: MarkdownNode): number {
+  return children.reduce((length, child) => length + lengthOf(child), token.content.length);
+}
+
 function renderAll(nodes: MarkdownNode[], audience: Audience): ReactElement {
-  return createElement(Fragment, null, ...nodes.map((node) => render(node, audience)));
+  const blocks: ReactNode[][] = [[]];
+  let length = 0;
+  for (const node of nodes) {
+    const { block, type } = node.token;
+    // A huge paragraph is cut at its own line breaks, which nobody can see, if it has any.
+    const isBreak = type.endsWith("break");
+    const isCut = length > LONGEST_BLOCK * (isBreak ? 1 : 2);
+    if (isCut) blocks.push([]);
+    if (!(isCut && isBreak)) blocks.at(-1)?.push(render(node, audience));
+    length = (isCut ? 0 : length) + (block ? 0 : lengthOf(node));
+  }
+  return asBlocks(blocks);
 }
 
 /** Builds elements from a fixed list of tags. No text is ever parsed as HTML. */

@@ -136,7 +136,13 @@ function ComposerBox({ onSend, onEditLast }: Callbacks): ReactElement {
       )}
       <MentionInput
         text={text}
-        placeholder={others.some(isAgent) ? "Type @ to wake an agent" : "Write a message"}
+        placeholder={
+          answering
+            ? "Write your answer"
+            : others.some(isAgent)
+              ? "Type @ to wake an agent"
+              : "Write a message"
+        }
         candidates={others}
         onChange={(typed) => changeDraft(room.id, () => ({ text: typed }))}
         onSubmit={submit}

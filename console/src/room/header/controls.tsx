@@ -1,9 +1,11 @@
 import { Coins, OctagonX, Pause, Play } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { ControlMode } from "#contract/executions";
 import { client } from "../../data/client";
+import { Button } from "../../ui/button";
+import { confirmThen } from "../../ui/dialog";
 import { formatCount } from "../../ui/format";
-import { toast } from "../../ui/toast";
+import { classes } from "../../ui/style";
 import { ActionButton } from "../action-button";
 import { useSettings } from "../queries";
 import { presentAgents, useRoom } from "../room-context";
@@ -33,30 +35,43 @@ export function Controls(): ReactNode {
   if (role !== "owner" || agents.length === 0) return null;
   const stopped = agents.filter(({ state }) => state === "stopped").length;
   const isWorking = activities.length > 0 || agents.some(({ queue }) => queue.processing > 0);
-  async function order(mode: ControlMode): Promise<void> {
-    await client.request(`POST /me/chats/{id}/agents/${mode}`, { params: { id: room.id } });
-    if (mode === "interrupt") toast("The agents were told to abandon their turns here");
-  }
-  const control = (mode: ControlMode, icon: typeof Play, label: string, title: string): ReactElement => (
-    <ActionButton
-      variant={mode === "play" ? "primary" : "ghost"}
-      icon={icon}
-      aria-label={`${label} all agents`}
-      title={title}
-      request={() => order(mode)}
-    >
-      <span className="wide-only">{label}</span>
-    </ActionButton>
-  );
+  const order = (mode: ControlMode): Promise<unknown> =>
+    client.request(`POST /me/chats/{id}/agents/${mode}`, { params: { id: room.id } });
+  const interrupt = (): void =>
+    confirmThen({
+      title: "Interrupt every agent here?",
+      warning: "Each is told to abandon its turn in this room. Later mentions wake them as usual.",
+      action: "Interrupt",
+      onSubmit: () => order("interrupt"),
+    });
   return (
     <div className="room-controls row">
-      {isWorking && control("interrupt", OctagonX, "Interrupt", "Tell every agent to abandon its turn here")}
-      {stopped > 0 &&
-        stopped < agents.length &&
-        control("play", Play, "Resume", "Resume the agents that are stopped")}
-      {stopped < agents.length
-        ? control("stop", Pause, "Stop", "Stop every agent here. Mentions wait until you resume")
-        : control("play", Play, "Resume", "Resume every agent here")}
+      {isWorking && (
+        <Button small variant="ghost" icon={OctagonX} aria-label="Interrupt all agents" onClick={interrupt}>
+          <span className="wide-only">Interrupt</span>
+        </Button>
+      )}
+      {stopped > 0 && (
+        <ActionButton
+          variant="primary"
+          icon={Play}
+          aria-label="Resume all agents"
+          request={() => order("play")}
+        >
+          <span className={classes(stopped < agents.length && "wide-only")}>Resume</span>
+        </ActionButton>
+      )}
+      {stopped < agents.length && (
+        <ActionButton
+          variant="ghost"
+          icon={Pause}
+          aria-label="Stop all agents"
+          title="Mentions wait until you resume"
+          request={() => order("stop")}
+        >
+          <span className={classes(stopped > 0 && "wide-only")}>Stop</span>
+        </ActionButton>
+      )}
     </div>
   );
 }

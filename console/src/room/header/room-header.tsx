@@ -7,6 +7,7 @@ import { usePins } from "../queries";
 import { isPresent, useRoom } from "../room-context";
 import { Controls, Spending } from "./controls";
 import { RoomMenu } from "./room-menu";
+import "./header.css";
 
 const TABS = [
   { name: "chat", label: "Chat", icon: MessagesSquare, path: roomPath },

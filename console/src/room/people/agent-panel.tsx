@@ -4,13 +4,14 @@ import { Link } from "wouter";
 import { limits } from "#contract/limits";
 import type { ParticipantDetails } from "#contract/rooms";
 import type { AgentStatus, TokenUsage } from "#contract/status";
+import { useInbox } from "../../data/workspace";
 import { Avatar } from "../../ui/avatar";
 import { formatCount, formatDuration, sentenceCase } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
 import { Elapsed, useNow } from "../../ui/time";
 import { Panel, PanelSection } from "../panel";
 import { agentViewPath, peoplePath, roomPath } from "../paths";
-import { useRoomInbox, useRow, useSupervision } from "../queries";
+import { useRow, useSupervision } from "../queries";
 import { isAgent, isPresent, useRoom } from "../room-context";
 import { QuotedRow } from "../timeline/quoted-row";
 import { lookOf, presenceTone } from "./agent-state";
@@ -56,7 +57,7 @@ function Evidence({ id }: { id: string }): ReactNode {
 
 /** The messages that the state is about, each with what can be done about it. */
 function OpenMatters({ status: { agent, chat_room_id, waiting } }: { status: AgentStatus }): ReactNode {
-  const items = useRoomInbox(chat_room_id).data ?? [];
+  const items = useInbox().data?.filter((item) => item.chat_room_id === chat_room_id) ?? [];
   const raised = items.flatMap((item) =>
     "agent" in item && item.agent.id === agent.id ? item.message_id : [],
   );

@@ -13,6 +13,7 @@ export interface TimeScale {
 export const CUT_WIDTH = 64;
 const MARGIN = 16;
 const TICK_SPACING = 84;
+const LEAST_PIECE_WIDTH = 130;
 const MOST_CUTS = 40;
 const STEPS = [1, 2, 5, 10, 30]
   .map((n) => n * SECOND)
@@ -36,7 +37,7 @@ export function timeScale(whole: Stretch, eventful: Stretch[], fitWidth: number,
   const cuts = cutsOf(whole, eventful);
   const kept = without(whole, cuts);
   const fixed = cuts.length * CUT_WIDTH + 2 * MARGIN;
-  const keptWidth = Math.max(fitWidth - fixed, 160 + 24 * cuts.length) * zoom;
+  const keptWidth = Math.max(fitWidth - fixed, LEAST_PIECE_WIDTH * kept.length) * zoom;
   const pixelsPerMs = keptWidth / Math.max(totalOf(kept), SECOND);
 
   function x(time: number): number {

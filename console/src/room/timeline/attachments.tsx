@@ -5,6 +5,7 @@ import { client } from "../../data/client";
 import { Dialog, DialogBody, openDialog } from "../../ui/dialog";
 import { formatBytes } from "../../ui/format";
 import { useNow } from "../../ui/time";
+import "./attachments.css";
 
 function Lightbox({ file, url }: { file: Attachment; url: string }): ReactElement {
   return (

@@ -2,6 +2,7 @@ import type { HistoryRow } from "bandstand/client";
 import { Check, MessageCircleQuestion } from "lucide-react";
 import type { ReactElement } from "react";
 import { client } from "../../data/client";
+import { choicesOf } from "../../text/choices";
 import { Button } from "../../ui/button";
 import { Badge } from "../../ui/states";
 import { ActionButton } from "../action-button";
@@ -14,16 +15,7 @@ const TITLES = new Map<unknown, string>([
   ["assumption", "Assumption"],
   ["failure", "Reported a failure"],
 ]);
-const MOST_CHOICES = 10;
 const LONGEST_LABEL = 500;
-
-function choicesOf({ metadata: { choices } }: HistoryRow): string[] {
-  const given = Array.isArray(choices) ? choices : [];
-  return [...new Set(given.filter((choice) => typeof choice === "string" && choice.trim()))].slice(
-    0,
-    MOST_CHOICES,
-  );
-}
 
 function Answers({ row, handle }: { row: HistoryRow; handle: string }): ReactElement {
   const { id, chat_room_id, sender_id, content } = row;

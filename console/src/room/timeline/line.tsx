@@ -11,6 +11,7 @@ import { MessageLine } from "./message-line";
 import { RunLine } from "./run-line";
 import { senderName } from "./sender";
 
+const HOLDS: unknown[] = ["loop_held", "budget_spent"];
 const MOST_NAMES = 6;
 const MOST_CHARACTERS = 2000;
 
@@ -33,7 +34,7 @@ function Content({ item, target }: { item: Item; target: string | undefined }): 
   const { participants } = useRoom();
   const { first: row } = item;
   const aside = (icon: ReactElement, text: string): ReactElement => (
-    <p className="aside" data-kind={row.message_type}>
+    <p className="aside" data-tone={HOLDS.includes(row.metadata.action) ? "warn" : undefined}>
       {icon}
       <span>
         {text} <time dateTime={row.inserted_at}>{formatClock(row.inserted_at)}</time>

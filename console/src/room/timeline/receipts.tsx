@@ -25,6 +25,7 @@ import { agentPath } from "../paths";
 import { lookOf, needsPerson } from "../people/agent-state";
 import { isPresent, useAgentStatus, useRoom } from "../room-context";
 import { type Receipt, type ReceiptState, receiptsOf } from "./receipt-state";
+import "./receipts.css";
 
 const LOOKS: Record<ReceiptState, { tone: Tone; icon: LucideIcon; meaning: string }> = {
   queued: {

@@ -11,6 +11,7 @@ import { Body } from "./body";
 import { senderName, senderOf } from "./sender";
 import { describeStep, fieldOf, hasFailed, isToolStep, resultOf, type Step } from "./steps";
 import { useDisclosure } from "./view-state";
+import "./run-line.css";
 
 const STEPS_AT_A_TIME = 40;
 
