@@ -63,6 +63,21 @@ test("whatever an agent writes stays text, in every place that shows it", async 
   expect(asked.filter((url) => url.includes("leak"))).toEqual([]);
 });
 
+test("imported history cannot pass for an agent here, and offers nothing to answer or retry", async () => {
+  const { alice, bot, room, open } = await roomScene();
+  await bot.mark(room, await alice.say(room, "Go", bot), "processing", "failed");
+  await bot.emit(room, "attention", "May I?", { kind: "question", choices: ["Yes"] });
+  const { page, message, timeline } = await open();
+  const headers = { "x-api-key": alice.apiKey, "content-type": "application/json" };
+  const data = await (await page.request.get(`/api/v1/me/chats/${room}/export`, { headers })).body();
+  const imported = await (await page.request.post("/api/v1/me/chats/import", { headers, data })).json();
+  await alice.add(imported.data.id, bot);
+
+  await page.goto(`/rooms/${imported.data.id}`);
+  await message("May I?").getByText("Bot (imported)").waitFor();
+  expect(await timeline.getByRole("button", { name: /Yes|answer|Retry|failed|queued/i }).count()).toBe(0);
+});
+
 const longest = (unit) => unit.repeat(limits.text_characters).slice(0, limits.text_characters - 100);
 const WORST_CASES = {
   brackets: longest("["),

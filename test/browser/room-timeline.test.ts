@@ -47,6 +47,16 @@ test("edits and deletions show at once, and an edit keeps its mentions", async (
   expect(await texts()).toMatchObject([{ content: `@[[${bot.id}]] First` }]);
 });
 
+test("a room marks where the unread begin, and is read once its end is in view", async () => {
+  const { alice, bot, room, open } = await roomScene();
+  await bot.say(room, "Seen before", alice);
+  await alice.must("PUT", `/me/chats/${room}/read`, {});
+  await bot.say(room, "Not yet seen", alice);
+  const { timeline } = await open();
+  await eventually(() => timeline.innerText()).toMatch(/Seen before\s+New\s.*Not yet seen/s);
+  await eventually(() => alice.must("GET", "/me/unread")).toMatchObject([{ unread_count: 0 }]);
+});
+
 test("after a server restart the room shows what a fresh load does", { timeout: 180_000 }, async () => {
   const { workspace, alice, bot, room, open } = await roomScene();
   const [kept, dropped] = [await alice.say(room, "Before", bot), await alice.say(room, "Soon gone")];

@@ -5,6 +5,7 @@ import type { InboxItem } from "#contract/inbox";
 import { client } from "../data/client";
 import { useRoute } from "../data/queries";
 import { ActionButton } from "../room/action-button";
+import { choicesOf } from "../text/choices";
 import { Button } from "../ui/button";
 import { useForm } from "../ui/form";
 import { isComposing } from "../ui/keys";
@@ -12,8 +13,6 @@ import { Problem } from "../ui/states";
 import { toast } from "../ui/toast";
 
 type Asked = Extract<InboxItem, { kind: "attention" }>;
-
-const MOST_CHOICES = 12;
 
 async function answer({ id, agent }: Asked, content: string): Promise<void> {
   await client.request("POST /me/inbox/{id}/answer", { params: { id }, body: { message: { content } } });
@@ -31,14 +30,13 @@ function WholeQuestion({ item }: { item: Asked }): ReactElement {
   const row = useRoute("GET /me/chats/{chat_id}/messages/{id}", {
     params: { chat_id: item.chat_room_id, id: item.message_id },
   }).data;
-  const offered = row?.metadata.choices;
-  const choices = Array.isArray(offered) ? offered.filter((choice) => typeof choice === "string") : [];
+  const choices = row ? choicesOf(row) : [];
   return (
     <>
       <blockquote className="quote">{row ? readableText(row) : item.excerpt}</blockquote>
       {choices.length > 0 && (
         <div className="row wrap offered">
-          {[...new Set(choices)].slice(0, MOST_CHOICES).map((choice) => (
+          {choices.map((choice) => (
             <ActionButton key={choice} request={() => answer(item, choice)}>
               {choice}
             </ActionButton>

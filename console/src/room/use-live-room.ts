@@ -1,7 +1,7 @@
 import type { Message } from "bandstand/client";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { Activity } from "#contract/executions";
-import { patch, refresh } from "../data/queries";
+import { patch, refresh, useRefreshEvery } from "../data/queries";
 import { useConnection, useTopic } from "../data/session";
 import { refreshRooms } from "../data/workspace";
 
@@ -11,7 +11,6 @@ const POLL_MS = 5000;
 const PACE_MS = 500;
 const NOBODY: Activity[] = [];
 
-const refreshStatus = (): Promise<void> => refresh("GET /me/chats/{id}/status");
 const refreshRows = (): Promise<void> =>
   refresh("GET /me/chats/{chat_id}/pins", "GET /me/chats/{chat_id}/messages/{id}");
 
@@ -79,9 +78,6 @@ export function useLiveRoom(roomId: string): Activity[] {
   });
   const refreshSettings = (): unknown => [refresh("GET /me/chats/{id}/settings"), onTraffic()];
   useTopic("room_settings", roomId, { onJoin: refreshSettings, settings_changed: refreshSettings });
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || refreshStatus(), POLL_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useRefreshEvery(POLL_MS, "GET /me/chats/{id}/status");
   return isConnected ? activities : NOBODY;
 }

@@ -1,6 +1,6 @@
 import type { HistoryRow } from "bandstand/client";
 
-const MOST_CHOICES = 10;
+const MOST_CHOICES = 12;
 
 /** The answers that a question offers. Its metadata is whatever its sender put there. */
 export function choicesOf({ metadata: { choices } }: HistoryRow): string[] {

@@ -59,5 +59,5 @@ function costOf(tokens: readonly Token[]): number {
  */
 export function parseMarkdown(text: string): MarkdownNode[] | undefined {
   const tokens = parser.parse(text, {});
-  return costOf(tokens) > Math.min(MOST_NODES, 200 + text.length / 2) ? undefined : nest(tokens);
+  return costOf(tokens) > Math.min(MOST_NODES, 200 + text.length) ? undefined : nest(tokens);
 }

@@ -3,6 +3,7 @@ import { flushSync } from "react-dom";
 import TextareaAutosize from "react-textarea-autosize";
 import type { ParticipantDetails } from "#contract/rooms";
 import { Avatar } from "../../ui/avatar";
+import { isComposing } from "../../ui/keys";
 import { presenceTone } from "../people/agent-state";
 import { completionAt } from "./addressing";
 import { COMPOSER_ID } from "./drafts";
@@ -17,8 +18,6 @@ interface Props {
   onFiles(files: File[]): void;
 }
 
-/** Safari ends a composition before the key that ended it arrives, and marks that key with this code alone. */
-const INPUT_METHOD_KEY = 229;
 const hasKeyboard = matchMedia("(hover: hover)");
 
 /** The composer's text box, with `@` completion. */
@@ -61,7 +60,7 @@ export function MentionInput({
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing || event.keyCode === INPUT_METHOD_KEY) return;
+    if (isComposing(event)) return;
     const action = actionFor(event);
     if (action) event.preventDefault();
     action?.();

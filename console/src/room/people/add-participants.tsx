@@ -4,6 +4,7 @@ import { client } from "../../data/client";
 import { Avatar } from "../../ui/avatar";
 import { Dialog, DialogBody, openDialog } from "../../ui/dialog";
 import { SearchBox } from "../../ui/form";
+import { matches } from "../../ui/matching";
 import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { ActionButton } from "../action-button";
@@ -14,10 +15,8 @@ const MOST_SHOWN = 50;
 function AddParticipants({ roomId }: { roomId: string }): ReactElement {
   const [typed, setTyped] = useState("");
   const peers = useAddablePeers(roomId);
-  const wanted = typed.trim().replace(/^@/, "").toLowerCase();
-  const matches = peers.data?.filter(({ name, handle }) =>
-    `${name} ${handle}`.toLowerCase().includes(wanted),
-  );
+  const wanted = typed.trim().replace(/^@/, "");
+  const fitting = peers.data?.filter(({ name, handle }) => matches(wanted, name, handle));
 
   async function add(id: string, name: string): Promise<void> {
     await client.request("POST /me/chats/{chat_id}/participants", {
@@ -38,7 +37,7 @@ function AddParticipants({ roomId }: { roomId: string }): ReactElement {
     <Dialog casual title="Add to the room">
       <DialogBody>
         <SearchBox label="Find an agent or a person" value={typed} onChange={setTyped} />
-        <Loaded query={{ ...peers, data: matches }} empty={empty}>
+        <Loaded query={{ ...peers, data: fitting }} empty={empty}>
           {(found) => (
             <ul>
               {found.slice(0, MOST_SHOWN).map((peer) => (

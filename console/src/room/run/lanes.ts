@@ -35,24 +35,23 @@ export interface Run {
   handoffs: Handoff[];
 }
 
-function turnsOf(message: Message, { state, attempts }: Receipt, now: number): Span[] {
+function turnsOf(message: Message, { attempts, finishedAt }: Receipt, now: number): Span[] {
   return attempts.map(({ status, started_at, completed_at }, index) => {
-    const end = completed_at ?? attempts[index + 1]?.started_at;
-    const isOpen = !end && state === "working" && !message.metadata.imported;
+    const end = completed_at ?? attempts[index + 1]?.started_at ?? finishedAt;
     const from = Date.parse(started_at);
     return {
       kind: status === "failed" ? "failure" : "turn",
       message,
-      isOpen,
+      isOpen: !end,
       from,
-      to: isOpen ? now : Date.parse(end ?? started_at),
+      to: end ? Date.parse(end) : Math.max(from, now),
     };
   });
 }
 
 function waitEnd(message: Message, receipt: Receipt, later: Message[], now: number): number {
   const { agent, state, attempts, finishedAt } = receipt;
-  if (finishedAt || message.metadata.imported) return Date.parse(finishedAt ?? message.inserted_at);
+  if (finishedAt) return Date.parse(finishedAt);
   // Some clients never mark anything. For them, posting after a mention arrived is answering it.
   const answer =
     state === "delivered" && attempts.length === 0 && later.find(({ sender_id }) => sender_id === agent.id);

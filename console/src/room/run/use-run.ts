@@ -32,9 +32,7 @@ export function useRun(roomId: string, messages: Message[], settings: RoomSettin
   const threshold = settings.silent_after_seconds * SECOND;
   const run = useMemo(() => runOf(messages, settings, now), [messages, settings, now]);
   const searches = run.lanes.flatMap(({ actor, turns }): Search[] => {
-    const long = merged(turns).filter(
-      (turn) => lengthOf(turn) >= threshold && !turn.message.metadata.imported,
-    );
+    const long = merged(turns).filter((turn) => lengthOf(turn) >= threshold);
     return long[0] ? [{ agentId: actor.id, from: long[0].from, to: (long.at(-1) as Stretch).to }] : [];
   });
   const { data: silences } = useQuery({

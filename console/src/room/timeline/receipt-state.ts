@@ -18,11 +18,12 @@ const BY_STATUS = {
   failed: "failed",
 } as const;
 
-/** One for each agent that the message wakes. Imported history wakes nobody, so nothing in it is queued. */
+/** One for each agent that the message wakes. Imported history wakes nobody. */
 export function receiptsOf({ metadata }: Message): Receipt[] {
+  if (metadata.imported) return [];
   return (metadata.mentions ?? []).flatMap((agent): Receipt[] => {
     const delivery = metadata.delivery_status?.[agent.id];
-    const isOwed = agent.type === "agent" && agent.kind === "mention" && !metadata.imported;
+    const isOwed = agent.type === "agent" && agent.kind === "mention";
     if (!delivery && !isOwed) return [];
     const state = metadata.withheld?.[agent.id] ?? (delivery ? BY_STATUS[delivery.status] : "queued");
     return [{ agent, state, attempts: delivery?.attempts ?? [], finishedAt: delivery?.processed_at ?? null }];

@@ -111,8 +111,7 @@ function ReceiptChip({
 }): ReactElement {
   const { agent, state, attempts } = receipt;
   const { tone, icon: Icon, meaning } = LOOKS[state];
-  const isHistory = Boolean(message.metadata.imported);
-  const isTicking = !isHistory && ["queued", "delivered", "working"].includes(state);
+  const isTicking = ["queued", "delivered", "working"].includes(state);
   const since = (state === "working" && attempts.at(-1)?.started_at) || message.inserted_at;
   const status = useAgentStatus(agent.id);
   const { participants } = useRoom();
@@ -126,7 +125,7 @@ function ReceiptChip({
   return (
     <Popover.Root>
       <Popover.Trigger className="receipt" data-tone={tone}>
-        <Icon className={classes(state === "working" && !isHistory && "spin")} />
+        <Icon className={classes(state === "working" && "spin")} />
         <span className="truncate">{agent.name}</span> <span>{state}</span>{" "}
         {isTicking && <Elapsed since={since} />}{" "}
         {isStuck && <Badge tone={lookOf(status).tone}>{lookOf(status).label}</Badge>}
@@ -140,7 +139,7 @@ function ReceiptChip({
           collisionPadding={8}
           aria-label={`Delivery to ${agent.name}`}
         >
-          <p>{isHistory ? "As it stood when this room was exported." : meaning}</p>
+          <p>{meaning}</p>
           {isStuck && (
             <p className="toned" data-tone={lookOf(status).tone}>
               {status.text}
@@ -174,14 +173,7 @@ export function Receipts({ message }: { message: Message }): ReactNode {
 
   function actionsFor({ agent, state }: Receipt): ReactNode {
     const isHere = participants.some((each) => each.id === agent.id && isPresent(each));
-    if (
-      !isHere ||
-      message.metadata.imported ||
-      room.status === "archived" ||
-      state === "done" ||
-      state === "skipped"
-    )
-      return null;
+    if (!isHere || room.status === "archived" || state === "done" || state === "skipped") return null;
     return <DeliveryActions message={message} agentId={agent.id} />;
   }
 
