@@ -109,3 +109,16 @@ test("by default, tool events are kept", async () => {
   await clock.advance(3650 * DAY);
   expect(await alice.must("GET", `/me/chats/${room}/messages`)).toMatchObject([{ id }]);
 });
+
+test.skipIf(onPostgres)(
+  "on SQLite, purging most of the history merges its words out of the index",
+  async () => {
+    const { workspace, clock, alice } = await roomWithAgent();
+    const room = await importAs(alice, fileOf(times(3000, (second) => entry(second, { content: "zebra" }))));
+    const store = await openDirectly(workspace);
+    expect(await tablesHolding(store, "zebra")).toContainEqual(expect.stringMatching(/^search_words/));
+    await alice.must("DELETE", `/me/chats/${room}`);
+    await clock.advance(MINUTE);
+    expect(await tablesHolding(store, "zebra")).toEqual([]);
+  },
+);

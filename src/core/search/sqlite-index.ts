@@ -24,6 +24,18 @@ function partFor(entries: Entry[]): number {
   return Math.floor(entriesAdded / ENTRIES_PER_TURN) % WORD_TABLES.length;
 }
 
+/** The merging that keeps up with additions, and with deletions, in pages of 4 KB. */
+const PAGES_PER_CHARACTER_ADDED = 1 / 3000;
+const PAGES_PER_ENTRY_REMOVED = 1 / 5;
+
+/** FTS5's automatic merging comes in bursts, which grow as deletions add levels to the index. */
+async function merge({ db }: Writer, part: number, pages: number): Promise<void> {
+  const table = sql.table(WORD_TABLES[part] as string);
+  await sql`insert into ${table} (${table}, rank) values ('merge', cast(${Math.ceil(pages) + 2} as integer))`.execute(
+    db,
+  );
+}
+
 function slotsOf(seq: string) {
   const first = sql`(${sql.ref(seq)} << ${shift})`;
   return sql`search_entries.id between ${first} and ${first} + ${sql.lit(SLOTS - 1)}`;
@@ -66,6 +78,8 @@ export const sqliteIndex: WordIndex = {
     });
     await tx.saveMany({ table: "search_entries" as never }, rows.map(({ entry }) => entry) as never[]);
     await tx.saveMany({ table: WORD_TABLES[part] as never }, rows.map(({ words }) => words) as never[]);
+    const characters = rows.reduce((sum, { words }) => sum + words.words.length, 0);
+    await merge(tx, part, characters * PAGES_PER_CHARACTER_ADDED);
   },
 
   async remove(tx, messageIds) {
@@ -79,10 +93,11 @@ export const sqliteIndex: WordIndex = {
       const rowids = `[${entries.map(({ id }) => id).join()}]`;
       await sql`delete from ${sql.table(WORD_TABLES[part] as string)}
         where rowid in (select value from json_each(${rowids}))`.execute(tx.db);
+      await merge(tx, part, entries.length * PAGES_PER_ENTRY_REMOVED);
     }
   },
 
-  // FTS5 merges its segments a little with each write.
+  // Each write has done its share.
   async tidy() {},
 
   async find({ db }, query, last, limit) {

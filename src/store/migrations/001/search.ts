@@ -14,8 +14,8 @@ export const search: Migration = ({ text, int }, dialect) => [
           `create virtual table ${table} using fts5 (
             words, content = '', contentless_delete = 1, detail = none, tokenize = ascii
           )`,
-          // Wide merges rewrite each word fewer times, and small pages keep each step of one short.
-          `insert into ${table} (${table}, rank) values ('automerge', 8), ('crisismerge', 32), ('pgsz', 2000)`,
+          // Each write asks for a little merging itself. Eight segments at a time rewrite each word fewer times.
+          `insert into ${table} (${table}, rank) values ('automerge', 0), ('usermerge', 8), ('crisismerge', 64)`,
         ]),
       ]
     : [
