@@ -2,6 +2,7 @@ import { join } from "node:path";
 import which from "which";
 import { messageOf } from "../client/errors.js";
 import { type Agent, startAgent } from "../client/index.js";
+import { release } from "../core/release.js";
 import type { SessionStore } from "../runner/acp/connection.js";
 import type { Program } from "../runner/child.js";
 import type { Driver } from "../runner/driver.js";
@@ -46,7 +47,10 @@ function savedSessions(agentId: string): SessionStore {
 
 async function startAcp(program: Program, agentId: string): Promise<Driver> {
   const { AcpDriver } = await import("../runner/acp/acp-driver.js");
-  const driver = new AcpDriver(program, savedSessions(agentId));
+  const driver = new AcpDriver(program, savedSessions(agentId), {
+    name: "bandstand",
+    version: release.version,
+  });
   await driver.start();
   return driver;
 }

@@ -1,4 +1,4 @@
-import type { StopReason } from "@agentclientprotocol/sdk";
+import type { Implementation, StopReason } from "@agentclientprotocol/sdk";
 import { onAbort, unlessAborted } from "../../client/waiting.js";
 import type { Program } from "../child.js";
 import type { Driver, Job, Result } from "../driver.js";
@@ -37,8 +37,9 @@ export class AcpDriver implements Driver {
   constructor(
     readonly program: Program,
     readonly sessions: SessionStore,
+    readonly clientInfo: Implementation,
   ) {
-    this.#connection = new AcpConnection(program);
+    this.#connection = new AcpConnection(program, clientInfo);
   }
 
   /** Rejects if the program is no ACP agent. */
@@ -51,7 +52,7 @@ export class AcpDriver implements Driver {
     const { signal } = deadline;
     // As a prompt, a bare "yes" could be taken as leave to do anything.
     if (turn.message.metadata.resolves) return { text: "That request is no longer open, so I did nothing." };
-    if (this.#connection.isClosed) this.#connection = new AcpConnection(this.program);
+    if (this.#connection.isClosed) this.#connection = new AcpConnection(this.program, this.clientInfo);
     const connection = this.#connection;
     const { promptCapabilities } = await unlessAborted(connection.ready, signal);
     const prompt = await promptFor(job, promptCapabilities);

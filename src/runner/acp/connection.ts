@@ -2,7 +2,6 @@ import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../../client/errors.js";
 import { unlessAborted } from "../../client/waiting.js";
-import { release } from "../../core/release.js";
 import { Child, type Program } from "../child.js";
 
 /** Keeps each room's conversation id across restarts. */
@@ -32,7 +31,7 @@ export class AcpConnection {
   /** Resolves to what the agent can do, once it has said so. */
   readonly ready: Promise<acp.AgentCapabilities>;
 
-  constructor(program: Program) {
+  constructor(program: Program, clientInfo: acp.Implementation) {
     this.#child = new Child(program);
     const { stdin, stdout } = this.#child.process;
     this.#connection = acp
@@ -47,7 +46,7 @@ export class AcpConnection {
       }))
       .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
     void this.#connection.closed.then(() => this.#child.stop());
-    this.ready = this.#initialize();
+    this.ready = this.#initialize(clientInfo);
   }
 
   get isClosed(): boolean {
@@ -90,10 +89,10 @@ export class AcpConnection {
     await this.#child.stop();
   }
 
-  async #initialize(): Promise<acp.AgentCapabilities> {
+  async #initialize(clientInfo: acp.Implementation): Promise<acp.AgentCapabilities> {
     const greeting = this.#connection.agent.request("initialize", {
       protocolVersion: acp.PROTOCOL_VERSION,
-      clientInfo: { name: "bandstand", version: release.version },
+      clientInfo,
     });
     const patience = AbortSignal.timeout(START_SECONDS * 1000);
     try {

@@ -6,7 +6,7 @@ import type {
   ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
 import type { OutgoingFile, Turn } from "../../client/index.js";
-import { clip } from "../../core/text.js";
+import { clip } from "../../contract/clip.js";
 import type { Result } from "../driver.js";
 import { isVisible } from "../reply.js";
 
