@@ -4,6 +4,16 @@ const MIB = 1024 * KIB;
 /** Every fixed limit. Lengths in characters count Unicode code points. */
 export const limits = {
   request_body_bytes: 2 * MIB,
+  request_body_depth: 64,
+  /** Objects, arrays and commas. Parsed, a body of nothing else takes twenty times its size. */
+  request_body_parts: 100_000,
+  /** A body on a route that needs no credential. */
+  public_body_bytes: 16 * KIB,
+  /** Large bodies under way and replies not yet read, on one node. A caller's sockets may leave as much again. */
+  held_bytes_per_caller: 64 * MIB,
+  held_bytes: 256 * MIB,
+  /** About a second of work, so a caller hears of overload at once instead of after a timeout. */
+  waiting_writes: 10_000,
   text_characters: 100_000,
   /** Leaves room for metadata below the 1 MiB frame that Python's WebSocket library accepts. */
   text_encoded_bytes: 700 * KIB,
@@ -32,6 +42,7 @@ export const limits = {
   wrong_passwords: 5,
   wrong_passwords_per_address: 20,
   wrong_passwords_per_login: 20,
+  password_checks_at_once: 16,
   contact_request_characters: 500,
   memory_characters: 16_000,
   memory_query_characters: 500,

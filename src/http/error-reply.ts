@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import type { ErrorBody } from "../contract/envelopes.js";
-import { limits } from "../contract/limits.js";
 import type { App } from "../core/app.js";
 import { ApiError, unavailable } from "../core/errors.js";
 import { StoreUnavailableError } from "../store/engine.js";
@@ -22,12 +21,10 @@ export function asApiError(app: App, error: unknown, requestId: string): ApiErro
     code,
     message,
   } = error as { statusCode?: number; code?: string; message: string };
-  if (statusCode === 413) {
-    const problem = `The body is larger than the limit of ${limits.request_body_bytes} bytes.`;
-    return new ApiError(413, "payload_too_large", problem);
-  }
-  // Fastify's message quotes the URL, whose query may hold a key.
+  // Fastify's messages for these quote the URL, whose query may hold a key.
   if (code === "FST_ERR_BAD_URL") return new ApiError(400, "bad_request", "The URL has a malformed escape.");
+  if (code === "FST_ERR_MAX_PARAM_LENGTH")
+    return new ApiError(414, "bad_request", "An id in the path is too long.");
   if (statusCode < 500) return new ApiError(statusCode, "bad_request", message);
   app.log.error({ err: error, request_id: requestId }, "A request failed");
   return new ApiError(

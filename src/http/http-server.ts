@@ -1,5 +1,5 @@
 import cors from "@fastify/cors";
-import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
+import Fastify, { errorCodes, type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { limits } from "../contract/limits.js";
 import { BAND_API_VERSION } from "../contract/routes/meta.js";
 import type { App } from "../core/app.js";
@@ -16,15 +16,26 @@ import { mountRoutes } from "./mount.js";
 import { subjects } from "./routes/index.js";
 import { Request, serveSockets } from "./socket-upgrade.js";
 
+/** A key or token that was put in a path by mistake: for a key's id, or after an `&` in place of the `?`. */
+const SECRET = /(band_[a-z]_|eyJ)[\w.-]+/g;
+
 /** Keys arrive in query strings, so only the path is ever logged or echoed. */
-const pathOf = (request: FastifyRequest): string => clip(request.url.split("?", 1)[0] as string, 300);
+function pathOf({ url }: FastifyRequest): string {
+  return clip((url.split("?", 1)[0] as string).replace(SECRET, "$1…"), 300);
+}
+
+function bodyTooLarge({ routeOptions }: FastifyRequest): ApiError {
+  const problem = `The body is larger than the limit of ${routeOptions.bodyLimit} bytes.`;
+  return new ApiError(413, "payload_too_large", problem);
+}
 
 export function createHttpServer(app: App): FastifyInstance {
   const { tls, trustedProxies, corsOrigins } = app.settings;
   const metrics = metricsOf(app);
 
   function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-    const refusal = asApiError(app, error, request.id);
+    const isTooLarge = error instanceof errorCodes.FST_ERR_CTP_BODY_TOO_LARGE;
+    const refusal = isTooLarge ? bodyTooLarge(request) : asApiError(app, error, request.id);
     reply.code(refusal.status).headers(errorHeaders(refusal)).send(errorBody(refusal, request.id));
   }
 

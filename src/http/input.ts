@@ -1,16 +1,52 @@
 import type { z } from "zod";
+import { limits } from "../contract/limits.js";
 import { ApiError, badRequest, type ErrorDetails } from "../core/errors.js";
 import { clip, storableJson } from "../core/text.js";
 
 const utf8 = new TextDecoder();
 
+/** Where the string that opens at `start` closes. */
+function endOfString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end >= 0; end = json.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (json[end - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return json.length;
+}
+
+const badShape = (problem: string): ApiError =>
+  new ApiError(422, "validation_error", `The body ${problem}`, { "/": [problem] });
+
+/** `JSON.parse` builds whatever it is given, also what overflows the stack of all that walks it later. */
+function requireModestShape(json: string): void {
+  let depth = 0;
+  let parts = 0;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') at = endOfString(json, at);
+    else if (character === "]" || character === "}") depth--;
+    else if (character === "[" || character === "{" || character === ",") {
+      if (character !== "," && ++depth > limits.request_body_depth)
+        throw badShape(`is nested deeper than the limit of ${limits.request_body_depth} levels`);
+      if (++parts > limits.request_body_parts)
+        throw badShape(`has more than the limit of ${limits.request_body_parts} objects, arrays and commas`);
+    }
+  }
+}
+
+/** V8 quotes the text around a fault, which may be a password. */
+const QUOTED_SOURCE = /, (\.\.\.)?".*is not valid JSON$/s;
+
 /** Band's clients label empty bodies as JSON, and `curl -d` labels JSON as a form, so labels are ignored. */
 export function parseJson(bytes: Buffer): unknown {
   if (bytes.length === 0) return undefined;
+  const json = storableJson(utf8.decode(bytes));
+  requireModestShape(json);
   try {
-    return JSON.parse(storableJson(utf8.decode(bytes)));
+    return JSON.parse(json);
   } catch (error) {
-    throw badRequest(`The body is not valid JSON: ${(error as Error).message}`);
+    throw badRequest(`The body is not valid JSON: ${(error as Error).message.replace(QUOTED_SOURCE, "")}`);
   }
 }
 

@@ -6,6 +6,7 @@ import type { Caller } from "../core/identity/caller.js";
 import type { Api } from "./api.js";
 import { requestSecret } from "./credentials.js";
 import { asApiError } from "./error-reply.js";
+import { limitHeldBytes } from "./held-bytes.js";
 import { parseJson } from "./input.js";
 import { admit } from "./throttle.js";
 
@@ -45,6 +46,7 @@ export function mountMcp(server: FastifyInstance, app: App, api: Api): void {
     scope.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, bytes: Buffer) =>
       parseJson(bytes),
     );
+    limitHeldBytes(scope, app, "buffered");
     scope.route({ method: ["GET", "POST", "DELETE"], url: "/mcp", onRequest: guard, handler });
   });
 }

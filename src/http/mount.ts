@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyRequest, RouteOptions } from "fastify";
+import { limits } from "../contract/limits.js";
 import { type Access, addressOf, type RouteSpec } from "../contract/route.js";
 import { type RouteKey, routes } from "../contract/routes/index.js";
 import type { App } from "../core/app.js";
@@ -7,6 +8,7 @@ import { authenticate, recallCaller } from "../core/identity/authenticate.js";
 import type { Caller } from "../core/identity/caller.js";
 import type { Api, Binding, Call } from "./api.js";
 import { requestSecret, requireKind } from "./credentials.js";
+import { limitHeldBytes } from "./held-bytes.js";
 import { cleanParams, cleanQuery, parseJson, validate } from "./input.js";
 import { admit } from "./throttle.js";
 
@@ -42,8 +44,14 @@ function handlerOf(spec: RouteSpec, binding: Binding): RouteOptions["handler"] {
       request,
       reply: reply.code(spec.status ?? 200),
     };
-    const answer = await binding.handler(call as Call<RouteKey>);
-    return answer === undefined && !reply.sent ? reply.code(204).send() : answer;
+    // A queued write keeps its body even if its client has gone.
+    request.bodyHold?.retain();
+    try {
+      const answer = await binding.handler(call as Call<RouteKey>);
+      return answer === undefined && !reply.sent ? reply.code(204).send() : answer;
+    } finally {
+      request.bodyHold?.release();
+    }
   };
 }
 
@@ -57,6 +65,7 @@ function mountWhere(server: FastifyInstance, app: App, api: Api, wanted: (spec: 
       server.route({
         method,
         url: path.replace(/\{(\w+)\}/g, ":$1"),
+        bodyLimit: access === "public" ? limits.public_body_bytes : limits.request_body_bytes,
         onRequest: access === "public" ? [] : [guard(app, access, binding)],
         handler: handlerOf(spec, binding),
       });
@@ -72,10 +81,12 @@ export function mountRoutes(server: FastifyInstance, app: App, api: Api): void {
     json.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, bytes: Buffer) =>
       parseJson(bytes),
     );
+    limitHeldBytes(json, app, "buffered");
     mountWhere(json, app, api, (spec) => !spec.rawBody);
   });
   server.register(async (streamed) => {
     streamed.addContentTypeParser("*", async () => undefined);
+    limitHeldBytes(streamed, app, "streamed");
     mountWhere(streamed, app, api, (spec) => Boolean(spec.rawBody));
   });
 }

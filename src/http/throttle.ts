@@ -1,12 +1,11 @@
 import { TokenBucket } from "limiter";
 import { LRUCache } from "lru-cache";
+import { limits } from "../contract/limits.js";
 import { type App, perApp } from "../core/app.js";
 import { rateLimited, unavailable } from "../core/errors.js";
 import type { Caller } from "../core/identity/caller.js";
 
 export const BURST_SECONDS = 5;
-/** About a second of work, so a caller hears of overload at once instead of after a timeout. */
-const MAX_WAITING_WRITES = 10_000;
 
 const buckets = perApp(
   ({ settings: { rateLimit } }) =>
@@ -27,5 +26,10 @@ export function admit(app: App, caller: Caller): void {
   if (rateLimit > 0 && !buckets(app).memo(caller.credentialId).tryRemoveTokens(1)) {
     throw rateLimited(`This credential is over the limit of ${rateLimit} requests a second.`, 1);
   }
-  if (app.queue.length > MAX_WAITING_WRITES) throw unavailable("The server is overloaded.", "overloaded");
+  if (app.queue.length > limits.waiting_writes) {
+    throw unavailable(
+      `The server is over its limit of ${limits.waiting_writes} waiting writes.`,
+      "overloaded",
+    );
+  }
 }
