@@ -2,6 +2,7 @@ import type { Duplex } from "node:stream";
 import { WebSocket } from "ws";
 import { CloseCode } from "../contract/channel.js";
 import { limits } from "../contract/limits.js";
+import { SetMap } from "../core/collections.js";
 import type { Caller } from "../core/identity/caller.js";
 import { newId } from "../core/ids.js";
 import type { Receipts } from "./receipts.js";
@@ -22,6 +23,17 @@ function corkForTick(stream: Duplex): void {
   stream.cork();
 }
 
+const LAGGING_BYTES = 64 * 1024;
+/** By actor, the streams that were last seen with more than `LAGGING_BYTES` unsent. */
+const lagging = new SetMap<string, Duplex>();
+
+/** What all of an actor's sockets leave unread, those that are closing included. */
+function unreadBy(actorId: string): number {
+  let bytes = 0;
+  for (const { writableLength } of lagging.get(actorId)) bytes += writableLength;
+  return bytes;
+}
+
 /** One client's socket. It exists from before the handshake, so that no event about it can be missed. */
 export class Connection {
   readonly id = newId();
@@ -30,6 +42,7 @@ export class Connection {
   receipts: Receipts | undefined;
   lastHeardAt = performance.now();
   #socket: WebSocket | undefined;
+  #isLagging = false;
   #ending: { code: CloseCode; reason: string } | undefined;
 
   constructor(
@@ -64,14 +77,36 @@ export class Connection {
   }
 
   endIfSlow(): void {
-    if (this.stream.writableLength <= limits.socket_unsent_bytes) return;
+    const { stream } = this;
+    if (stream.writableLength <= LAGGING_BYTES) return;
+    this.#noteLag();
+    const holdsTooMuch = unreadBy(this.caller.id) > limits.held_bytes_per_caller;
+    if (!holdsTooMuch && stream.writableLength <= limits.socket_unsent_bytes) return;
     // What one commit corked is not yet the reader's fault.
-    if (corked.delete(this.stream)) {
-      this.stream.uncork();
+    if (corked.delete(stream)) {
+      stream.uncork();
       this.endIfSlow();
+    } else if (holdsTooMuch) {
+      // A close frame would wait behind the unsent bytes, and `ws` would keep them for another 30 s.
+      this.end(CloseCode.Overloaded, "");
+      lagging.delete(this.caller.id, stream);
+      stream.destroy();
     } else {
       this.end(CloseCode.Overloaded, `Over the limit of ${limits.socket_unsent_bytes} unsent bytes`);
     }
+  }
+
+  #noteLag(): void {
+    if (this.#isLagging) return;
+    const { stream, caller } = this;
+    const forget = (): void => {
+      this.#isLagging = false;
+      lagging.delete(caller.id, stream);
+      stream.off("drain", forget).off("close", forget);
+    };
+    this.#isLagging = true;
+    lagging.add(caller.id, stream);
+    stream.on("drain", forget).on("close", forget);
   }
 
   /** Resolves once the client has read enough for a backlog to go on, or has gone. */

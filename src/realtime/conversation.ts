@@ -7,6 +7,7 @@ import { join } from "./join.js";
 
 /** Past this many unanswered frames the socket is not read, so a flood waits in the client's own buffers. */
 const MAX_UNANSWERED = 128;
+const LARGE_READ_BYTES = 4096;
 
 /** Answers one client's frames by the rules of Phoenix Channels, in the order they came. */
 export class Conversation {
@@ -17,7 +18,15 @@ export class Conversation {
     readonly hub: Hub,
     readonly connection: Connection,
     readonly socket: WebSocket,
-  ) {}
+  ) {
+    connection.stream.on("data", ({ length }: Buffer) => length > LARGE_READ_BYTES && this.#giveWay());
+  }
+
+  /** Node reads a busy socket 32 times in a row, which can be 2 MiB of heartbeats or pings before anyone else's turn. */
+  #giveWay(): void {
+    this.socket.pause();
+    setImmediate(() => this.#unanswered < MAX_UNANSWERED && this.socket.resume());
+  }
 
   receive(data: RawData, isBinary: boolean): void {
     const { connection, socket } = this;
