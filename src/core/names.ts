@@ -10,12 +10,14 @@ export interface Named {
 }
 
 const CHOICES_LISTED = 20;
+/** Far longer than any real name. Normalizing a run of accents takes quadratic time. */
+export const NORMALIZED_UNITS = 2000;
 
 export const isId = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
 
 /** Equal for two spellings that differ only in letter case, spacing or Unicode form. */
 export function foldName(name: string): string {
-  return name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  return name.slice(0, NORMALIZED_UNITS).normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
 /** What an agent's name becomes in its handle, before that is shortened and made unique. */

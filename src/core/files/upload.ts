@@ -10,6 +10,7 @@ import { ApiError, invalid } from "../errors.js";
 import type { Caller } from "../identity/caller.js";
 import { newId } from "../ids.js";
 import { attachmentView } from "../messages/message-views.js";
+import { NORMALIZED_UNITS } from "../names.js";
 import { requireMayPost, writeInRoom } from "../rooms/room-writes.js";
 import { inChunks, saveChunk, THUMBNAIL_POSITION } from "./chunks.js";
 import { sniffContentType } from "./content-type.js";
@@ -35,8 +36,9 @@ const chunkTurns = perApp(() => pLimit(1));
 function cleanName(given: string): string {
   const name = (given.split(/[/\\]/).at(-1) as string)
     .replace(/[\p{Cc}\p{Bidi_Control}]/gu, "")
-    .normalize("NFC")
-    .trim();
+    .trim()
+    .slice(0, NORMALIZED_UNITS)
+    .normalize("NFC");
   if (/^\.*$/.test(name)) throw invalid("/X-File-Name", "must give the file's name");
   if (!fitsCharacters(name, limits.file_name_characters)) {
     throw invalid("/X-File-Name", `is longer than the limit of ${limits.file_name_characters} characters`);

@@ -1,9 +1,10 @@
+import { limits } from "../../contract/limits.js";
 import type { Session } from "../../store/engine.js";
 import type { SignInFailureRow } from "../../store/tables/accounts.js";
-import type { App } from "../app.js";
+import { type App, perApp } from "../app.js";
 import { MINUTE, SECOND } from "../clock.js";
 import { byId } from "../collections.js";
-import { rateLimited } from "../errors.js";
+import { rateLimited, unavailable } from "../errors.js";
 import { digest } from "./credentials.js";
 
 /** It starts at a source's first failure, and further tries do not prolong it. */
@@ -43,13 +44,11 @@ async function afterFailure(
 }
 
 /** Counts a guess as wrong until `isRight` says otherwise, so that guesses sent together cannot outrun the count. */
-export async function limitGuesses(
+async function countGuess(
   app: App,
   allowances: Allowance[],
   isRight: () => Promise<boolean>,
 ): Promise<boolean> {
-  // Read first, so that a refused guess never takes the writer.
-  await afterFailure(app, app.reader, allowances);
   await app.queue.write(async (tx) =>
     tx.saveMany(
       { table: "sign_in_failures", onConflict: { key: ["id"], update: ["count", "expires_at"] } },
@@ -66,4 +65,22 @@ export async function limitGuesses(
       .execute(),
   );
   return true;
+}
+
+const checksOf = perApp(() => ({ underWay: 0 }));
+
+/** Resolves to what `isRight` says, unless an allowance is spent or too many guesses wait for their hash. */
+export async function limitGuesses(
+  app: App,
+  allowances: Allowance[],
+  isRight: () => Promise<boolean>,
+): Promise<boolean> {
+  // Read first, so that a refused guess never takes the writer.
+  await afterFailure(app, app.reader, allowances);
+  const checks = checksOf(app);
+  const most = limits.password_checks_at_once;
+  if (checks.underWay >= most)
+    throw unavailable(`The server is at its limit of ${most} password checks at once.`, "overloaded");
+  checks.underWay++;
+  return countGuess(app, allowances, isRight).finally(() => checks.underWay--);
 }

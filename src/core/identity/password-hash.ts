@@ -1,5 +1,6 @@
 import { randomBytes, type ScryptOptions, scrypt, timingSafeEqual } from "node:crypto";
 import { promisify } from "node:util";
+import pLimit from "p-limit";
 
 const scryptAsync = promisify<string, string, number, ScryptOptions, Buffer>(scrypt);
 
@@ -7,9 +8,12 @@ const scryptAsync = promisify<string, string, number, ScryptOptions, Buffer>(scr
 const COST = { N: 2 ** 15, r: 8, p: 3 };
 const HASH_BYTES = 32;
 
+/** Half of Node's thread pool, which also reads files, resolves the database's name and verifies tokens. */
+const twoAtATime = pLimit(2);
+
 function derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
   // Keyboards differ in how they compose the same accented letter.
-  return scryptAsync(password.normalize("NFKC"), salt, HASH_BYTES, {
+  return twoAtATime(scryptAsync, password.normalize("NFKC"), salt, HASH_BYTES, {
     ...cost,
     maxmem: 256 * cost.N * cost.r,
   });

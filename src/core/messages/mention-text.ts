@@ -33,11 +33,13 @@ interface Match {
 
 /** Longer than any real name; it bounds the work at each `@`. */
 const LONGEST_LABEL = 201;
+/** A search starts at every `@`, so this bounds how many of them can pass over one character. */
+const MOST_AT_SIGNS_IN_LABEL = 2;
 
 const newNode = (): TrieNode => ({ next: new Map(), labels: [] });
 
 function insert(root: TrieNode, text: string | undefined, label: Label): void {
-  if (!text || text.length > LONGEST_LABEL) return;
+  if (!text || text.length > LONGEST_LABEL || text.split("@").length > MOST_AT_SIGNS_IN_LABEL + 1) return;
   let node = root;
   for (const unit of text.split("")) {
     const key = unit.toLowerCase();
