@@ -39,6 +39,8 @@ function openForWriting(path: string): Database.Database {
   writing.pragma("journal_mode = WAL");
   // In WAL mode, anything less can lose the last commits when the power fails.
   writing.pragma("synchronous = FULL");
+  // On macOS a plain sync ends in the drive's cache. Other systems ignore this.
+  writing.pragma("fullfsync = ON");
   writing.pragma("wal_autocheckpoint = 8000");
   writing.pragma("journal_size_limit = 67108864");
   writing.pragma("temp_store = MEMORY");
