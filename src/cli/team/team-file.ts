@@ -103,6 +103,15 @@ export function refuse(problems: string[]): never {
   );
 }
 
+/** A missing anchor, a bad merge and too many aliases show only now, and with no position. */
+function valueIn(document: Document, file: string): unknown {
+  try {
+    return document.toJS();
+  } catch (error) {
+    return refuse([`${file}: ${(error as Error).message}.`]);
+  }
+}
+
 export async function readTeamFile(file: string): Promise<TeamFile> {
   await requireFileWithin(file, LARGEST_FILE_BYTES);
   const lineCounter = new LineCounter();
@@ -110,7 +119,7 @@ export async function readTeamFile(file: string): Promise<TeamFile> {
   const text = decodeText(await readFile(file), file)
     .replace(/\r\n?/g, "\n")
     .replaceAll("\u00a0", " ");
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
   const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) {
@@ -128,7 +137,7 @@ export async function readTeamFile(file: string): Promise<TeamFile> {
   });
 
   const placeOf = (path: Path): string => placeAt(offsetOf(document, path));
-  const { data, error } = Team.safeParse(document.toJS(), { error: phrase });
+  const { data, error } = Team.safeParse(valueIn(document, file), { error: phrase });
   if (data) return { ...data, placeOf };
   return refuse(
     error.issues.map((issue) => {
