@@ -1,0 +1,126 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ExportedRow } from "../../src/contract/export-file.js";
+import { addressOf } from "../../src/contract/route.js";
+import { routes } from "../../src/contract/routes/index.js";
+import { SECOND } from "../../src/core/clock.js";
+import { startCast } from "../access/cast.js";
+import { expectedOf, rows } from "../access/route-rows.js";
+import { request } from "../support/http.js";
+import { entry, fileOf } from "../transfer/files.js";
+import { casesFor, patience, SEED } from "./runs.js";
+import { anyValue, awkwardText, damaged, encode, mangled, shapedLike } from "./values.js";
+
+const CASES_PER_FIXTURE = 20;
+const LONGEST_URL = 15_000;
+
+const escaped = (value) =>
+  encodeURIComponent((typeof value === "string" ? value : `${JSON.stringify(value)}`).toWellFormed());
+const sometimes = (arbitrary) => fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, arbitrary);
+
+function bodiesFor(spec, given, known) {
+  const rowsOfFile = fc.array(fc.oneof(shapedLike(ExportedRow, known), fc.constant(entry(0))), {
+    maxLength: 3,
+  });
+  const files = rowsOfFile.map((entries) =>
+    fileOf(entries.map((row, index) => ({ ...entry(index), ...row }))),
+  );
+  if (spec.rawBody === "application/json") return fc.oneof(files, mangled(files)).map(encode);
+  if (!spec.body) return sometimes(fc.uint8Array());
+  const shaped = shapedLike(spec.body, known);
+  const working = fc.constant(given.body ?? {});
+  const values = fc.oneof({ weight: 3, arbitrary: shaped }, mangled(shaped), mangled(working), working);
+  return fc.oneof({ weight: 9, arbitrary: values.map(encode) }, damaged(working.map(encode)));
+}
+
+function queriesFor(spec, given, known) {
+  if (!spec.query) return fc.constant("");
+  const shaped = shapedLike(spec.query, known).map((query) => ({ ...given.query, ...query }));
+  // A long poll that waits is no hang, and this clock stands still.
+  const waits = (name, value) =>
+    name === "wait" && Number(escaped(value)) > 0 && Number(escaped(value)) <= 300;
+  const spelled = (query) =>
+    Object.entries(query ?? {})
+      .flatMap(([name, value]) => [value].flat().map((each) => [name, each]))
+      .filter(([name, value]) => !waits(name, value))
+      .map((pair) => pair.map(escaped).join("="))
+      .join("&");
+  const withoutCursor = shaped.map(({ cursor, ...query }) => query);
+  return fc.oneof({ weight: 3, arbitrary: withoutCursor }, shaped, mangled(withoutCursor)).map(spelled);
+}
+
+function headersFor(spec, given) {
+  const value = fc.oneof(awkwardText.map(escaped), fc.stringMatching(/^[!-~\x80-\xff]{1,20}$/));
+  const names = [...Object.keys(spec.headers ?? {}), "content-type", "if-none-match", "cookie", "accept"];
+  return fc
+    .dictionary(fc.constantFrom(...names.map((name) => name.toLowerCase())), value, { maxKeys: 1 })
+    .map((headers) => ({ ...given.headers, ...headers }));
+}
+
+function requestsFor(cast, key, given) {
+  const spec = routes[key];
+  const { method, paths } = addressOf(key, spec);
+  const actors = Object.values(cast.callers).filter(({ id }) => id);
+  const known = {
+    ids: [cast.room, given.id, ...actors.map(({ id }) => id)].filter(Boolean),
+    handles: actors.map(({ handle }) => handle),
+  };
+  const segments = paths[0].split(/(\{\w+\})/).map((part, index, parts) => {
+    if (!part.startsWith("{")) return fc.constant(part);
+    const usual = parts[index - 1].endsWith("chats/") ? (given.room ?? cast.room) : given[part.slice(1, -1)];
+    const odd = fc.oneof(anyValue, fc.constantFrom(usual.toUpperCase(), cast.stranger.id)).map(escaped);
+    // An empty or dotted segment would name another route.
+    return sometimes(odd).map((other) => (other && !/^\.+$/.test(other) ? other : usual));
+  });
+  return fc.record({
+    method: fc.constant(method),
+    path: fc.tuple(...segments).map((parts) => parts.join("")),
+    query: queriesFor(spec, given, known),
+    headers: headersFor(spec, given),
+    body: method === "GET" ? fc.constant(undefined) : bodiesFor(spec, given, known),
+  });
+}
+
+/** Resolves to the status, or to what was wrong with the reply. */
+function outcomeOf({ workspace }, caller, { path, query, headers, ...options }) {
+  const url = `${workspace.url}${path}?${query}`.slice(0, LONGEST_URL);
+  const all = { "x-api-key": caller.apiKey, ...headers };
+  return request(url, { ...options, headers: all, signal: AbortSignal.timeout(30 * SECOND) }).then(
+    ({ status }) => status,
+    (error) => `${error.message} ${JSON.stringify(error.actual)?.slice(0, 300)}`,
+  );
+}
+
+test.skipIf(process.env.TEST_STORE === "cluster")(
+  "every route answers generated requests, valid and mangled, within its contract and with no 5xx",
+  patience,
+  async () => {
+    const cast = await startCast();
+    const faults = new Map();
+    const statuses = [];
+    for (const [index, row] of rows.entries()) {
+      const name = ["owner", "ownerAgent", "admin"].find((each) => expectedOf(row, each) === "ok");
+      const caller = cast.callers[name ?? "ownerAgent"];
+      for (let left = casesFor("requests", rows.length); left > 0; left -= CASES_PER_FIXTURE) {
+        const generated = requestsFor(cast, row.key, await row.prepare(cast, caller));
+        const sampling = {
+          seed: SEED * 1e6 + index * 1e3 + left,
+          numRuns: Math.min(left, CASES_PER_FIXTURE),
+        };
+        for (const each of fc.sample(generated, { ...sampling, unbiased: true })) {
+          const outcome = await outcomeOf(cast, caller, each);
+          statuses.push(outcome);
+          if (!(outcome < 500)) faults.set(row.key, `${outcome} for ${fc.stringify(each).slice(0, 600)}`);
+        }
+      }
+      // The timed jobs must cope with whatever was stored.
+      await cast.workspace.clock.advance(SECOND);
+      if (!row.key.startsWith("GET") && /participants|settings|\/me\/agents/.test(row.key))
+        cast.room = await cast.furnishRoom();
+    }
+    expect(Object.fromEntries(faults)).toEqual({});
+    // A generator whose requests are all refused, or all taken, would show little.
+    expect(statuses.filter((status) => status < 300).length).toBeGreaterThan(statuses.length / 4);
+    expect(statuses.filter((status) => status === 422).length).toBeGreaterThan(statuses.length / 20);
+  },
+);
