@@ -17,8 +17,7 @@ const before = (seq: number): BacklogCursor => ({ seq, messageId: "" });
 /** An agent's mentions on `agent_inbox`: all that are unfinished, then live ones and due retries. */
 export class InboxFeed implements Feed {
   readonly #agent: Caller;
-  readonly #backlog: CatchUp;
-  readonly #retries: CatchUp;
+  readonly #catchUp: CatchUp;
   #cursor = before(0);
   /** The oldest place that an event has asked the backlog to be read from again. */
   #rewindTo = Number.POSITIVE_INFINITY;
@@ -36,8 +35,12 @@ export class InboxFeed implements Feed {
     readonly subscription: Subscription,
   ) {
     this.#agent = subscription.connection.caller;
-    this.#backlog = new CatchUp(app, subscription, () => this.#pushBacklog());
-    this.#retries = new CatchUp(app, subscription, () => this.#pushRetries());
+    // Retries wait for the backlog: one that overtook it would make the mentions before it count as sent.
+    this.#catchUp = new CatchUp(
+      app,
+      subscription,
+      async () => (await this.#pushBacklog()) || this.#pushRetries(),
+    );
   }
 
   prepare(): Promise<void> {
@@ -45,11 +48,11 @@ export class InboxFeed implements Feed {
   }
 
   start(): void {
-    this.#backlog.stir();
+    this.#catchUp.stir();
   }
 
   wake({ seq, message }: MessageEvent): void {
-    if (this.#backlog.running) this.#readAgainFrom(seq);
+    if (this.#catchUp.running) this.#readAgainFrom(seq);
     else if (seq > (this.#sentUpTo.get(message.chat_room_id) ?? -1)) this.#push(message, seq);
   }
 
@@ -57,7 +60,7 @@ export class InboxFeed implements Feed {
     if (event.kind === "left") {
       this.#losses += 1;
     } else if (event.kind === "turn_ended") {
-      if (event.failed) this.#retries.stir();
+      if (event.failed) this.#catchUp.stir();
     } else if (event.kind === "resumed") {
       this.#resumedRooms.add(event.roomId);
       this.#readAgainFrom(0);
@@ -76,7 +79,7 @@ export class InboxFeed implements Feed {
 
   #readAgainFrom(seq: number): void {
     this.#rewindTo = Math.min(this.#rewindTo, seq);
-    this.#backlog.stir();
+    this.#catchUp.stir();
   }
 
   #isUnsent({ message_id, room_id, seq, status }: Due): boolean {
@@ -95,12 +98,18 @@ export class InboxFeed implements Feed {
     const last = page.at(-1);
     if (!last) {
       if (this.#rewindTo > 0) this.#releasedRooms.clear();
-      this.#retries.stir();
       return false;
     }
     const unsent = page.filter((due) => this.#isUnsent(due));
+    if (unsent.length > 0 && (await this.#hasMissedOlder())) return true;
     if (await this.#pushStored(unsent, losses)) this.#cursor = { seq: last.seq, messageId: last.message_id };
     return true;
+  }
+
+  /** Another node may have committed a mention behind the cursor, which must go before its room's later ones. */
+  async #hasMissedOlder(): Promise<boolean> {
+    await this.app.check();
+    return this.#rewindTo <= this.#cursor.seq;
   }
 
   async #pushRetries(): Promise<boolean> {
@@ -111,7 +120,7 @@ export class InboxFeed implements Feed {
     const due = retries.filter(({ due_at }) => due_at <= now);
     if (due.length > 0) await this.#pushStored(due, losses);
     else if (retries[0] && this.subscription.isLive) {
-      this.#cancelRetry = this.app.clock.after(retries[0].due_at - now, () => this.#retries.stir());
+      this.#cancelRetry = this.app.clock.after(retries[0].due_at - now, () => this.#catchUp.stir());
     }
     return due.length > 0;
   }
