@@ -22,6 +22,9 @@ export const recentPolls = perApp((app) => {
   app.events.listen((event) => {
     if (event.kind === "polled")
       polls.set(event.agentId + event.roomId, { at: app.clock.now(), seq: event.seq });
+    // The poll could not show what was withheld at the time.
+    else if (event.kind === "released" || event.kind === "resumed")
+      polls.delete(event.agentId + event.roomId);
   });
   return polls;
 });

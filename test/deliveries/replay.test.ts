@@ -108,6 +108,20 @@ test("a poll just before the join covers only what was there to be read", async 
   expect(await pushedBefore(socket)).toEqual([between]);
 });
 
+test("a poll just before the join does not cover a mention that was held then", async () => {
+  const { alice, bot, room, clock, topic, pushedBefore } = await withBacklog(0);
+  const budget = (message_budget) =>
+    alice.must("PATCH", `/me/chats/${room}/settings`, { settings: { message_budget } });
+  await budget(1);
+  await bot.say(room, "This spends the budget", alice);
+  const held = await alice.say(room, "held", bot);
+  expect(await bot.must("GET", `/agent/chats/${room}/messages`)).toEqual([]);
+  await budget(null);
+  const socket = await bot.listen(topic);
+  await clock.advance(1000);
+  expect(await pushedBefore(socket)).toEqual([held]);
+});
+
 test("a poll long before the join does not count", async () => {
   const { bot, room, clock, backlog, topic, pushedBefore } = await withBacklog();
   await bot.next(room);
