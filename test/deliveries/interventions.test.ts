@@ -27,6 +27,38 @@ test("a retry is a new message from the same sender, and the original leaves the
   ]);
 });
 
+test("two retries at once make one copy, and each agent of a message has a retry of its own", async () => {
+  const { alice, bot, room } = await roomWithAgent();
+  const other = await alice.agent("Other");
+  await alice.add(room, other);
+  const id = await alice.say(room, "both", bot, other);
+  const retry = (agent) => alice.post(`/me/chats/${room}/messages/${id}/deliveries/${agent.id}/retry`);
+  for (const agent of [bot, other]) {
+    const replies = await Promise.all([retry(agent), retry(agent)]);
+    expect(replies.map(({ status }) => status).sort()).toEqual([201, 409]);
+    expect(await agent.must("GET", `/agent/chats/${room}/messages`)).toHaveLength(1);
+  }
+  expect((await retry(bot)).status).toBe(409);
+});
+
+test("a skipped message can still be retried", async () => {
+  const { bot, room, act } = await failedOnce();
+  await act("skip");
+  const { data } = await act("retry");
+  expect((await bot.next(room)).id).toBe(data.id);
+});
+
+test("a retried handoff still says who asked first", async () => {
+  const { alice, bot, room } = await roomWithAgent();
+  const lead = await alice.agent("Lead");
+  await alice.add(room, lead);
+  const metadata = { reply_chain: [alice.id, lead.id] };
+  const message = { content: "Take this", mentions: [{ id: bot.id }], metadata };
+  const { id } = await lead.must("POST", `/agent/chats/${room}/messages`, { message });
+  await alice.must("POST", `/me/chats/${room}/messages/${id}/deliveries/${bot.id}/retry`);
+  expect((await bot.next(room)).metadata).toMatchObject({ ...metadata, retry_of: id });
+});
+
 test("finished work cannot be retried or skipped", async () => {
   const { bot, room, id, act } = await failedOnce();
   await bot.mark(room, id, "processing", "processed");

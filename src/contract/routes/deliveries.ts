@@ -55,7 +55,8 @@ export const deliveryRoutes = defineRoutes({
 
   "POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/retry": {
     summary: "Send a message to an agent again",
-    description: "Posts a copy, because SDKs ignore an id that they gave up on, and skips the original.",
+    description:
+      "Posts a copy, because SDKs ignore an id that they gave up on, and skips the original. A second retry for the same agent is refused.",
     status: 201,
     response: one(SentMessage),
   },

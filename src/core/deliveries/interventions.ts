@@ -48,6 +48,21 @@ export function skipDelivery(
   });
 }
 
+/** Allows one retry of a delivery, so that a second click, or a second person, cannot double the work. */
+async function recordRetry({ ledger }: Visit, { message: { row }, delivery }: Queued): Promise<void> {
+  const stored = textMetadata(row);
+  const retriedFor = stored.retried_for ?? [];
+  if (retriedFor.includes(delivery.agent_id)) {
+    throw conflict("This message was already sent again. Retry the copy instead.", "already_retried");
+  }
+  row.metadata = JSON.stringify({ ...stored, retried_for: [...retriedFor, delivery.agent_id] });
+  await ledger.tx.db
+    .updateTable("messages")
+    .set({ metadata: row.metadata })
+    .where("id", "=", row.id)
+    .execute();
+}
+
 /**
  * The copy comes from whoever sent the original, so that the agent answers the right participant and
  * grants it no more trust than before. If they have left, it comes from the person who retries.
@@ -59,7 +74,7 @@ export function retryDelivery(
   messageId: string,
   agentId: string,
 ): Promise<SentMessage> {
-  return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, (visit) => {
+  return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, async (visit) => {
     const { ledger, room, member } = visit;
     const queued = requireQueued(visit, messageId, agentId);
     const agent = requireAgent(visit, agentId);
@@ -68,9 +83,10 @@ export function retryDelivery(
     const { status, withheld } = queued.delivery;
     // Otherwise any participant could make an agent repeat finished work in someone else's name.
     if (status === "processed" && !withheld) throw conflict("The agent has already processed this message.");
-    if (status !== "processed") takeOutOfQueue(visit, queued);
+    await recordRetry(visit, queued);
+    takeOutOfQueue(visit, queued);
 
-    const { mentions: original = [], resolves } = textMetadata(row);
+    const { mentions: original = [], resolves, reply_chain } = textMetadata(row);
     const mentions = original.flatMap(({ id }): ResolvedMention[] => {
       const named = room.roster.get(id);
       return named ? [{ member: named, kind: named === agent ? "mention" : "reference" }] : [];
@@ -79,7 +95,7 @@ export function retryDelivery(
       content: row.content,
       mentions,
       attachments: JSON.parse(row.attachments ?? "[]"),
-      metadata: { resolves, retry_of: row.id, retried_by: caller.id },
+      metadata: { resolves, reply_chain, retry_of: row.id, retried_by: caller.id },
     });
     followRetry(room, row.id, copy.id);
     return sentView(copy.id, mentions);

@@ -11,7 +11,7 @@ export interface StoredMention {
 }
 
 /** The `metadata` column of a text message. */
-export type TextMetadata = Pick<MessageMetadata, "delegation" | "resolves" | "retry_of"> & {
+export type TextMetadata = Pick<MessageMetadata, "delegation" | "resolves" | "retry_of" | "retried_for"> & {
   mentions?: StoredMention[];
   [other: string]: unknown;
 };
