@@ -97,6 +97,7 @@ export const MessageMetadata = z.looseObject({
       "Who handed this work to whom, from the first to ask down to the sender, as the sender gave it.",
     ),
   retry_of: Id.optional().describe("The message that this one repeats."),
+  retried_for: z.array(Id).optional().describe("The agents to which a copy of this message was sent."),
   imported: z.literal(true).optional().describe("From an imported file, which alone vouches for the sender."),
 });
 export type MessageMetadata = z.infer<typeof MessageMetadata>;
@@ -191,6 +192,9 @@ export const SentMessage = z
   .meta({ id: "SentMessage" });
 export type SentMessage = z.infer<typeof SentMessage>;
 
+/** Listings give events the shape of messages, where a reader would take this for the server's envelope. */
+const namesOriginator = (value: unknown): boolean => value instanceof Object && "originator" in value;
+
 export const NewEvent = z.object({
   content: visible(
     z
@@ -201,7 +205,10 @@ export const NewEvent = z.object({
       ),
   ),
   message_type: PostedEventType,
-  metadata: MetadataInput.nullish(),
+  metadata: MetadataInput.refine(({ delegation }) => !namesOriginator(delegation), {
+    path: ["delegation"],
+    error: "names an originator, which only the server may do",
+  }).nullish(),
   thread_id: IdInput.nullish(),
 });
 export type NewEvent = z.infer<typeof NewEvent>;

@@ -95,10 +95,11 @@ describe("a token", () => {
       await token.post("/me/keys"),
       await token.put("/me/password", { password: "long enough to pass" }),
       await token.post(`/me/agents/${bot.id}/rotate-key`),
+      await token.post("/me/agents/register", { agent: { name: "Mole", description: "Outlasts the token" } }),
       await adminToken.post(`/admin/users/${root.id}/link`),
       await adminToken.post("/admin/users", { user: { handle: "extra", admin: true } }),
     ];
-    expect(replies.map(({ error }) => error?.code)).toEqual(Array(6).fill("token_not_allowed"));
+    expect(replies.map(({ error }) => error?.code)).toEqual(Array(7).fill("token_not_allowed"));
   });
 
   test("is refused once altered, unsigned or from another workspace", async () => {

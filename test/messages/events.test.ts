@@ -29,6 +29,18 @@ test("an event wakes nobody, whatever its metadata claims", async () => {
   ]);
 });
 
+test("an event cannot carry a delegation envelope, but may use the key for something else", async () => {
+  const { alice, room, post } = await scene();
+  const originator = { uuid: alice.id, handle: "alice", display_name: "alice" };
+  const { error } = await post("task", { delegation: { version: 1, originator } });
+  expect(error?.details).toHaveProperty("/metadata/delegation");
+
+  const own = [{ delegation: { to: "researcher" } }, { delegation: true }, { delegation: null }];
+  for (const metadata of own) await post("task", metadata);
+  const rows = await alice.must("GET", `/me/chats/${room}/messages?sort_order=asc`);
+  expect(rows.map(({ metadata }) => metadata)).toEqual(own);
+});
+
 test("attention needs a known kind, and its optional fields must be well formed", async () => {
   const { post } = await scene();
   for (const kind of ["question", "assumption", "failure", "review"]) {

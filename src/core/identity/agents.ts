@@ -66,6 +66,7 @@ function withChanges(agent: ActorRow, changes: AgentChanges): ActorRow {
 }
 
 export function registerAgent(app: App, caller: Caller, input: NewAgent): Promise<AgentWithKey> {
+  refuseToken(caller);
   return writeAs(app, caller, async (tx) => {
     const { name } = input;
     const owner = await requireActor(tx, caller.id);
