@@ -56,6 +56,13 @@ test("the sender, an admin or an owner deletes", async () => {
   expect(await erase(bob, agents)).toBe(200);
 });
 
+test("a member cannot delete the server's record that they joined", async () => {
+  const { alice, bob, room, erase } = await scene();
+  const [joined] = await bob.must("GET", `/me/chats/${room}/messages?include=system`);
+  expect(joined).toMatchObject({ message_type: "participant", sender_id: bob.id });
+  expect([await erase(bob, joined.id), await erase(alice, joined.id)]).toEqual([403, 200]);
+});
+
 test("a deleted message leaves every queue, listing, count and index, even in the middle of its turn", async () => {
   const { clock, alice, bob, bot, room, erase } = await scene();
   const [id, kept] = [await alice.say(room, "Needle one", bot), await alice.say(room, "Needle two", bot)];

@@ -70,7 +70,9 @@ export function deleteMessage(app: App, caller: Caller, roomId: string, id: stri
   return writeInRoom(app, caller, { roomId, messageIds: [id] }, async (visit) => {
     const { ledger, member } = visit;
     const { row, deliveries } = requireMessage(visit, id);
-    if (row.sender_id !== caller.id) requireRole(member, "admin", "delete another's message");
+    // The server's record of a join carries the participant as its sender.
+    const isOwn = row.sender_id === caller.id && row.type !== "participant";
+    if (!isOwn) requireRole(member, "admin", "delete another's message");
     await eraseMessages(ledger.tx, [id]);
     ledger.publish(
       pushEvent("chat_room", roomId, "message_deleted", { users: { id, chat_room_id: roomId } }),
