@@ -77,6 +77,16 @@ test("metrics count requests, commits, deliveries, sockets and the backlog, and 
   }
 });
 
+test("mentions that an agent left behind in a room are no backlog", async () => {
+  const { workspace, alice, bot, room } = await roomWithAgent({ metricsToken });
+  const backlog = async () => samples(await scrape(workspace)).bandstand_backlog_mentions;
+  await alice.say(room, "never answered", bot);
+  await alice.remove(room, bot);
+  expect(await backlog()).toBe(0);
+  await alice.add(room, bot);
+  expect(await backlog()).toBe(1);
+});
+
 test("a stall is counted for as long as it lasts", async () => {
   const { workspace, clock, alice, bot, room } = await roomWithAgent({ metricsToken });
   const stalls = async () => samples(await scrape(workspace))['bandstand_inbox_items{kind="stalled"}'];
