@@ -1,14 +1,14 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, loadavg, tmpdir } from "node:os";
-import { join } from "node:path";
+import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { startPostgres } from "../test/support/postgres.js";
 import { runLoad } from "./load/closed-loop.js";
 import { RoomDriver } from "./load/room-driver.js";
+import { printHead, printRow } from "./markdown-table.js";
+import { formatNumber } from "./report.js";
 import { median, spreadPercent } from "./statistics.js";
 import { cpuSeconds } from "./system/process-usage.js";
+import { runBenchmark } from "./system/run-benchmark.js";
 import type { Site } from "./system/server-process.js";
-import { cleanUpOnInterrupt, Teardown } from "./system/teardown.js";
 import { startBandstand } from "./targets/bandstand.js";
 import { scratchDatabase } from "./targets/bandstand-postgres.js";
 import { FULL_WORKLOAD, QUICK_WORKLOAD } from "./workload.js";
@@ -65,19 +65,15 @@ async function measure(site: Site, postgres: Postgres, nodeCount: number): Promi
   }
 }
 
-const tableRow = (cells: string[]): string => `| ${cells.join(" | ")} |`;
-const whole = (value: number): string =>
-  Number.isFinite(value) ? Math.round(value).toLocaleString("en-US") : "-";
-
-function formatRow(nodeCount: number, samples: Sample[]): string {
+function printSamples(nodeCount: number, samples: Sample[]): void {
   const all = (figure: keyof Sample): number[] => samples.map((sample) => sample[figure]);
   const [nodes, database] = [median(all("nodesMicros")), median(all("databaseMicros"))];
   const figures = [nodes, nodes / nodeCount, database, 1e6 / database, median(all("perSecond"))];
-  return tableRow([String(nodeCount), ...figures.map(whole), whole(spreadPercent(all("databaseMicros")))]);
+  figures.push(spreadPercent(all("databaseMicros")));
+  printRow(String(nodeCount), ...figures.map((figure) => formatNumber(figure, 0)));
 }
 
 const HEADINGS = [
-  "Nodes",
   "All nodes, µs",
   "Each node, µs",
   "PostgreSQL, µs",
@@ -86,29 +82,14 @@ const HEADINGS = [
   "Spread of PostgreSQL's µs, %",
 ];
 
-async function benchmark(): Promise<void> {
+await runBenchmark(undefined, async (site) => {
   const postgres = await startPostgres({ synced: true });
-  const site = {
-    folder: mkdtempSync(join(tmpdir(), "bandstand-bench-")),
-    core: undefined,
-    teardown: new Teardown(),
-  };
   process.on("exit", () => postgres.remove());
-  cleanUpOnInterrupt(site.folder, site.teardown);
   console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Nothing is pinned.`);
-  console.log(`The load average was ${loadavg()[0]?.toFixed(1)} before the run.`);
-  console.log(
-    `CPU per delivery in ${workload.rooms} rooms: medians of ${workload.rounds} × ${workload.seconds} s.\n`,
-  );
-  console.log(`${tableRow(HEADINGS)}\n${tableRow(HEADINGS.map(() => "--:"))}`);
+  const method = `medians of ${workload.rounds} × ${workload.seconds} s`;
+  printHead(`CPU per delivery in ${workload.rooms} rooms: ${method}.`, "Nodes", ...HEADINGS);
   for (const nodeCount of NODE_COUNTS) {
-    const samples = await measure(site, postgres, nodeCount).finally(() => site.teardown.run());
-    console.log(formatRow(nodeCount, samples));
+    printSamples(nodeCount, await measure(site, postgres, nodeCount));
+    await site.teardown.run();
   }
-  rmSync(site.folder, { recursive: true });
-}
-
-await benchmark().catch((error: Error) => {
-  console.error(error.message);
-  process.exitCode = 1;
 });

@@ -10,7 +10,7 @@ import { scratchDatabase } from "../targets/bandstand-postgres.js";
 import type { Deployment } from "../targets/target.js";
 import { seedRoom } from "./seed.js";
 
-export const ROOM_COUNT = 20;
+const ROOM_COUNT = 20;
 
 interface Body {
   method: string;

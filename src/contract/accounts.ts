@@ -4,7 +4,7 @@ import { Profile } from "./identity.js";
 import { limits } from "./limits.js";
 
 export const TypedPassword = boundedText(limits.password_characters);
-export const NewPassword = TypedPassword.min(10, "should be at least 10 characters");
+const NewPassword = TypedPassword.min(10, "should be at least 10 characters");
 
 export const PasswordChange = z.object({
   password: NewPassword,

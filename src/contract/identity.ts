@@ -27,7 +27,7 @@ export type NewAgent = z.infer<typeof NewAgent>;
 export const AgentChanges = z.strictObject(NewAgent.partial().shape);
 export type AgentChanges = z.infer<typeof AgentChanges>;
 
-export const UserHandle = z
+const UserHandle = z
   .string()
   .trim()
   .overwrite((handle) => handle.replace(/^@/, "").toLowerCase())

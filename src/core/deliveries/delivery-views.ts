@@ -4,7 +4,7 @@ import { iso } from "../clock.js";
 import { clip } from "../text.js";
 import { attemptsOf } from "./delivery-state.js";
 
-export function attemptViews(delivery: DeliveryRow): Attempt[] {
+function attemptViews(delivery: DeliveryRow): Attempt[] {
   return attemptsOf(delivery).map(({ started_at, completed_at, error }, index, kept) => ({
     attempt_number: delivery.attempt_count - kept.length + index + 1,
     status: error !== undefined ? "failed" : completed_at === undefined ? "processing" : "success",

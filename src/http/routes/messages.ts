@@ -11,7 +11,7 @@ const idempotencyKey = (request: FastifyRequest): string | undefined =>
   request.headers["idempotency-key"] as string | undefined;
 
 /** Band's clients disagree on which of the two keys they read. */
-export function withMeta<Row, Metadata>(page: Page<Row, Metadata>): Page<Row, Metadata> & { meta: Metadata } {
+function withMeta<Row, Metadata>(page: Page<Row, Metadata>): Page<Row, Metadata> & { meta: Metadata } {
   return { ...page, meta: page.metadata };
 }
 
