@@ -132,3 +132,8 @@ export function mapPage<Row, View, Metadata>(
 ): Page<View, Metadata> {
   return { data: page.data.map(view), metadata: page.metadata };
 }
+
+/** Band's clients disagree on which of the two keys they read. */
+export function withMeta<Row, Metadata>(page: Page<Row, Metadata>): Page<Row, Metadata> & { meta: Metadata } {
+  return { ...page, meta: page.metadata };
+}

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { limits } from "../contract/limits.js";
 import { ApiError, badRequest, type ErrorDetails } from "../core/errors.js";
-import { clip, storableJson } from "../core/text.js";
+import { clip, storableJson, storableText } from "../core/text.js";
 
 const utf8 = new TextDecoder();
 
@@ -50,11 +50,9 @@ export function parseJson(bytes: Buffer): unknown {
   }
 }
 
-const withoutNul = (text: string): string => text.replaceAll("\0", "\uFFFD");
-
 export function cleanParams(params: Record<string, string>): Record<string, string> {
   const clean: Record<string, string> = {};
-  for (const name in params) clean[name] = withoutNul(params[name] as string).toLowerCase();
+  for (const name in params) clean[name] = storableText(params[name] as string).toLowerCase();
   return clean;
 }
 
@@ -63,7 +61,7 @@ export function cleanQuery(query: Record<string, string | string[]>): Record<str
   return Object.fromEntries(
     Object.entries(query)
       .filter(([, value]) => value !== "")
-      .map(([name, value]) => [name, Array.isArray(value) ? value.map(withoutNul) : withoutNul(value)]),
+      .map(([name, value]) => [name, Array.isArray(value) ? value.map(storableText) : storableText(value)]),
   );
 }
 

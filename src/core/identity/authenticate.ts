@@ -4,18 +4,14 @@ import { type App, perApp } from "../app.js";
 import { SECOND } from "../clock.js";
 import { forbidden, unauthorized } from "../errors.js";
 import { findActor } from "./actors.js";
-import type { Caller } from "./caller.js";
+import { type Caller, selectLive } from "./caller.js";
 import { digest } from "./credentials.js";
 import { readClaims } from "./tokens.js";
 
 const callerByHash = prepare<{ hash: string; now: number }>()((db, { hash, now }) =>
-  db
-    .selectFrom("credentials")
-    .innerJoin("actors", "actors.id", "credentials.actor_id")
+  selectLive(db, now)
     .select(["actors.id", "actors.type", "actors.owner_id as ownerId", "credentials.id as credentialId"])
-    .where("credentials.hash", "=", hash)
-    .where("actors.disabled_at", "is", null)
-    .where((eb) => eb.or([eb("credentials.expires_at", "is", null), eb("credentials.expires_at", ">", now)])),
+    .where("credentials.hash", "=", hash),
 );
 
 const recentCallers = perApp(() => new LRUCache<string, Caller>({ max: 20_000 }));

@@ -1,3 +1,4 @@
+import type { Expression } from "kysely";
 import type { ActorType } from "../../contract/fields.js";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
@@ -22,14 +23,17 @@ export function refuseToken(caller: Caller): void {
   throw forbidden("A short-lived token cannot do this. Use a key, or sign in.", "token_not_allowed");
 }
 
-const liveCredentials = prepare<{ ids: string[]; now: number }>()((db, { ids, now }, { oneOf }) =>
-  db
+/** Credentials that have not expired, and whose holder is not disabled. */
+export function selectLive(db: Session["db"], now: Expression<number>) {
+  return db
     .selectFrom("credentials")
     .innerJoin("actors", "actors.id", "credentials.actor_id")
-    .select("credentials.id")
-    .where(oneOf("credentials.id", ids))
     .where("actors.disabled_at", "is", null)
-    .where((eb) => eb.or([eb("credentials.expires_at", "is", null), eb("credentials.expires_at", ">", now)])),
+    .where((eb) => eb.or([eb("credentials.expires_at", "is", null), eb("credentials.expires_at", ">", now)]));
+}
+
+const liveCredentials = prepare<{ ids: string[]; now: number }>()((db, { ids, now }, { oneOf }) =>
+  selectLive(db, now).select("credentials.id").where(oneOf("credentials.id", ids)),
 );
 
 export async function stillValid(app: App, session: Session, credentialIds: string[]): Promise<Set<string>> {

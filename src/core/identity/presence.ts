@@ -4,6 +4,7 @@ import type { App, Tx } from "../app.js";
 import { SECOND } from "../clock.js";
 import { conflict, rateLimited } from "../errors.js";
 import { pushEvent } from "../events.js";
+import { roomIdsOf } from "../rooms/seat.js";
 import { reviewAfterPresence } from "../supervision/schedule.js";
 import { findActor } from "./actors.js";
 import { ownedAgentView } from "./agent-views.js";
@@ -19,10 +20,6 @@ const deleteConnection = prepare<{ id: string }>()((db, { id }) =>
   db.deleteFrom("connections").where("id", "=", id).returning("actor_id"),
 );
 
-const roomsOf = prepare<{ id: string }>()((db, { id }) =>
-  db.selectFrom("participants").select("room_id").where("actor_id", "=", id).where("status", "<>", "blocked"),
-);
-
 /** The ids of those who have an open socket on any node. */
 export async function onlineAmong(session: Session, actors: readonly { id: string }[]): Promise<Set<string>> {
   const rows = await session.run(connectionsOf, { ids: actors.map(({ id }) => id) });
@@ -34,7 +31,7 @@ async function announce(app: App, tx: Tx, id: string, connected: boolean): Promi
   if (!agent?.owner_id) return;
   await reviewAfterPresence(tx, id, app.clock.now());
   const event = connected ? "agent_connected" : "agent_disconnected";
-  for (const { room_id } of await tx.run(roomsOf, { id })) {
+  for (const room_id of await roomIdsOf(tx, id)) {
     tx.publish(
       pushEvent("room_participants", room_id, event, { users: { id, chat_room_id: room_id, connected } }),
     );

@@ -3,12 +3,12 @@ import type { App } from "../../core/app.js";
 import { eraseMemory, readMemory, setMemoryStatus, storeMemory } from "../../core/memories/memories.js";
 import { listMemories } from "../../core/memories/memory-list.js";
 import { forAgent, forPerson, type MemoryFilter } from "../../core/memories/visibility.js";
+import { withMeta } from "../../core/pagination.js";
 import type { Api } from "../api.js";
 
 export function serveMemoryRoutes(api: Api, app: App): void {
   async function list(inScope: MemoryFilter, query: MemoryQuery) {
-    const page = await listMemories(app, inScope, query);
-    return { ...page, meta: page.metadata };
+    return withMeta(await listMemories(app, inScope, query));
   }
 
   api.on("POST /agent/memories", async ({ caller, body }) => ({

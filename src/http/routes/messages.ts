@@ -4,16 +4,11 @@ import { deleteMessage, editMessage, setPinned } from "../../core/messages/amend
 import { readContext, readHistory, readPins, readRow } from "../../core/messages/history.js";
 import { postEvent } from "../../core/messages/post-event.js";
 import { sendMessage } from "../../core/messages/send.js";
-import type { Page } from "../../core/pagination.js";
+import { withMeta } from "../../core/pagination.js";
 import type { Api } from "../api.js";
 
 const idempotencyKey = (request: FastifyRequest): string | undefined =>
   request.headers["idempotency-key"] as string | undefined;
-
-/** Band's clients disagree on which of the two keys they read. */
-function withMeta<Row, Metadata>(page: Page<Row, Metadata>): Page<Row, Metadata> & { meta: Metadata } {
-  return { ...page, meta: page.metadata };
-}
 
 function servePosting(api: Api, app: App): void {
   const options = { rechecksCaller: true };
