@@ -48,7 +48,12 @@ test("the run shows turns, handoffs and stalls, and takes neither a long turn no
     await clock.advance(10 * MINUTE);
     await bot.emit(room, "thought", "Still at it");
   }
+  const warmUp = await alice.say(room, "Warm up", other);
+  await other.mark(room, warmUp, "processing");
+  await clock.advance(MINUTE);
   const handoff = await bot.say(room, "Over to you", other);
+  await clock.advance(MINUTE);
+  await other.mark(room, warmUp, "processed");
   await bot.mark(room, first, "processed");
   await bot.mark(room, backlog, "processing", "processed");
   await clock.advance(600 * MINUTE);
@@ -66,13 +71,22 @@ test("the run shows turns, handoffs and stalls, and takes neither a long turn no
   expect(await page.getByRole("row", { name: /^Bot/ }).getByRole("cell").allInnerTexts()).toEqual([
     "2",
     "0",
-    "30m",
+    "32m",
     "0s",
     "Not reported",
   ]);
-  expect(await page.locator(".handoff").count()).toBe(3);
+  expect(await page.locator(".handoff").count()).toBe(4);
   const widthOf = async (kind) => (await page.locator(`.bar[data-kind=${kind}]`).first().boundingBox()).width;
   expect(await widthOf("turn")).toBeGreaterThan(await widthOf("stall"));
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  const hidden = (view) => ({
+    isWider: view.scrollLeft > 0,
+    showsEnd: view.scrollWidth - view.clientWidth - view.scrollLeft < 5,
+  });
+  await eventually(() => page.getByRole("region", { name: "The run over time" }).evaluate(hidden)).toEqual({
+    isWider: true,
+    showsEnd: true,
+  });
   await stalls.last().click();
   await message("Over to you").and(page.locator(".targeted")).waitFor();
 });

@@ -19,7 +19,10 @@ export function Panel({ title, closesTo, back, actions, children }: Props): Reac
     const opener = document.activeElement as HTMLElement | null;
     panel.current?.focus();
     return () => {
-      if (document.activeElement === document.body) opener?.focus();
+      if (document.activeElement !== document.body) return;
+      // The opener may have stood in another panel, which this one replaced.
+      const tab = document.querySelector<HTMLElement>(".room-tabs [aria-current=page]");
+      (opener?.isConnected && opener !== document.body ? opener : tab)?.focus();
     };
   }, []);
   return (

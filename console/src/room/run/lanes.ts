@@ -35,6 +35,9 @@ export interface Run {
   handoffs: Handoff[];
 }
 
+/** Silences are read a moment after the turns that they lie in. */
+const LAG_MS = 10 * SECOND;
+
 function turnsOf(message: Message, { attempts, finishedAt }: Receipt, now: number): Span[] {
   return attempts.map(({ status, started_at, completed_at }, index) => {
     const end = completed_at ?? attempts[index + 1]?.started_at ?? finishedAt;
@@ -49,13 +52,19 @@ function turnsOf(message: Message, { attempts, finishedAt }: Receipt, now: numbe
   });
 }
 
-function waitEnd(message: Message, receipt: Receipt, later: Message[], now: number): number {
+function waitEnd(receipt: Receipt, later: Message[], now: number): number {
   const { agent, state, attempts, finishedAt } = receipt;
   if (finishedAt) return Date.parse(finishedAt);
   // Some clients never mark anything. For them, posting after a mention arrived is answering it.
   const answer =
     state === "delivered" && attempts.length === 0 && later.find(({ sender_id }) => sender_id === agent.id);
   return answer ? Date.parse(answer.inserted_at) : now;
+}
+
+/** A span that was cut out of several is about the oldest of them that was unfinished when it began. */
+function attributed(span: Span, sources: Span[]): Span {
+  const source = sources.find(({ from, to }) => from <= span.from && span.from < to) ?? span;
+  return { ...span, message: source.message };
 }
 
 /** What a room's messages, oldest first, say about who worked, waited and handed off when. */
@@ -87,7 +96,7 @@ export function runOf(messages: Message[], { offline_after_seconds }: RoomSettin
         kind: "wait",
         message,
         from: at,
-        to: waitEnd(message, receipt, messages.slice(index), now),
+        to: waitEnd(receipt, messages.slice(index), now),
       });
     }
     return { at, message, from: from.actor.id, to: to.map(({ actor }) => actor.id) };
@@ -96,6 +105,7 @@ export function runOf(messages: Message[], { offline_after_seconds }: RoomSettin
     const busy = merged(lane.turns);
     lane.waits = merged(lane.waits)
       .flatMap((wait) => without(wait, busy))
+      .map((wait) => attributed(wait, lane.waits))
       .map((wait) => ({
         ...wait,
         isOpen: wait.to === now,
@@ -119,6 +129,9 @@ export function silentSpans(turns: Span[], silences: Stretch[], thresholdMs: num
         }),
       )
       .filter((span) => lengthOf(span) >= thresholdMs)
-      .map((span) => ({ ...span, isOpen: turn.isOpen && span.to > turn.to - thresholdMs })),
+      .map((span) => ({
+        ...attributed(span, turns),
+        isOpen: turns.some(({ isOpen, from, to }) => isOpen && from <= span.to && span.to > to - LAG_MS),
+      })),
   );
 }

@@ -13,6 +13,8 @@ const AXIS_HEIGHT = 30;
 const LANE_HEIGHT = 48;
 const BAR_HEIGHT = 18;
 const ARROW = 4;
+/** With fewer pixels than this for each message, the marks of agents' handoffs would hide the turns. */
+const CROWDED_BELOW = 14;
 
 const withSeconds = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 const middleOf = (index: number): number => AXIS_HEIGHT + (index + 0.5) * LANE_HEIGHT;
@@ -100,7 +102,7 @@ function Arrows({
   });
   return (
     <Mark message={message} label={formatMoment(at)}>
-      <g className="handoff" transform={`translate(${x(at)})`}>
+      <g className="handoff" data-from={message.sender_type} transform={`translate(${x(at)})`}>
         <path d={arrows.join("")} />
         <circle cy={start} r={3.5} />
       </g>
@@ -150,11 +152,16 @@ export function Picture({ run, zoom }: { run: Run; zoom: number }): ReactElement
         aria-label="The run over time"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         tabIndex={0}
-        onScroll={({ currentTarget }) => {
-          rightEdge.current = (currentTarget.scrollLeft + width) / scale.width;
+        onScroll={({ currentTarget: { scrollLeft, clientWidth, scrollWidth } }) => {
+          rightEdge.current = (scrollLeft + clientWidth) / scrollWidth;
         }}
       >
-        <svg width={scale.width} height={height} aria-hidden>
+        <svg
+          width={scale.width}
+          height={height}
+          data-crowded={scale.width / handoffs.length < CROWDED_BELOW}
+          aria-hidden
+        >
           <Axis scale={scale} height={height} />
           {lanes.map((lane, index) => (
             <g key={lane.actor.id}>

@@ -22,7 +22,7 @@ import "./run.css";
 const LEGEND = { turn: "Turn", failure: "Failed", wait: "Waiting", stall: "Stall" };
 const MOST_ZOOM = 32;
 const MOST_STALLS = 20;
-/** So many messages load unasked. */
+/** Pages load unasked until there are this many messages. */
 const FIRST_MESSAGES = 200;
 
 function Totals({ lane: { actor, turns, waits, silences } }: { lane: Lane }): ReactElement {
