@@ -110,3 +110,17 @@ test("an answer reaches the turn after the server has restarted", async () => {
   await alice.say(room, "staging", bot);
   expect((await answer).text).toBe("staging");
 });
+
+test("a retried mention is a turn of its own, and no answer in its first sender's name", async () => {
+  const { workspace, alice, bot, room, seen } = await watchedRoom();
+  const bob = await workspace.user("bob");
+  await alice.add(room, bob);
+  const delivery = `/me/chats/${room}/messages/${await alice.say(room, "yes", bot)}/deliveries/${bot.id}`;
+  await alice.must("POST", `${delivery}/skip`);
+  await runAgent(bot, asksOnDeploy({ from: alice.id, choices: ["yes", "no"] }));
+  await alice.say(room, "deploy", bot);
+  await seen.question();
+  await bob.must("POST", `${delivery}/retry`);
+  await alice.say(room, "no", bot);
+  for (const text of ["answer: no", "turn: yes"]) expect((await seen.said(bot)).text).toBe(`@alice ${text}`);
+});

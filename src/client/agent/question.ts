@@ -93,11 +93,13 @@ export class Question {
     if (!rows) throw new BandstandError("The question was deleted.");
     for (const message of rows) {
       if (message.message_type !== "text") continue;
-      const { resolves } = message.metadata;
+      const { resolves, retry_of } = message.metadata;
       const answer = this.#read(message);
       const namesIt = resolves !== undefined && this.#ids.includes(resolves);
       const isFromAsked = message.sender_type === "User" && message.sender_id === (from ?? mention.sender_id);
-      const isPlainAnswer = !resolves && isFromAsked && (!choices || answer.choice !== undefined);
+      // Anyone in the room can have an earlier mention sent again, in its first sender's name.
+      const isPlainAnswer =
+        !resolves && !retry_of && isFromAsked && (!choices || answer.choice !== undefined);
       if (!namesIt && !isPlainAnswer) continue;
 
       if (statusOf(message, room.me.id) !== "processed" && (await room.openAttempt(message.id)))
