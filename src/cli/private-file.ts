@@ -21,10 +21,14 @@ export function readJsonIfPresent<Value>(path: string): Value | undefined {
   }
 }
 
+export function makeFolderFor(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+}
+
 /** Replaces a file in one step with one that only this user can read. */
 export function writePrivateFile(path: string, text: string): void {
   const draft = `${path}.${crypto.randomUUID()}.tmp`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  makeFolderFor(path);
   try {
     writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
     renameSync(draft, path);

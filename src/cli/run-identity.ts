@@ -50,9 +50,9 @@ export async function identityToRun(session: Session, name: string | undefined):
     });
     return { id: known.id, apiKey };
   }
-  keys.requireWritable();
+  await keys.requireWritable();
   const agent = { name: name.replace(/^@/, ""), description: 'A program under "bandstand run"' };
   const { data } = await client.request("POST /me/agents/register", { body: { agent } });
-  keys.save(data.agent, data.credentials.api_key);
+  await keys.save(data.agent, data.credentials.api_key);
   return { id: data.agent.id, apiKey: data.credentials.api_key };
 }

@@ -35,11 +35,11 @@ async function list(remote: Remote): Promise<void> {
 }
 
 /** The key is printed first, so that it is not lost if it cannot be saved. */
-function handOver({ output, session }: Remote, { agent, credentials }: AgentWithKey): void {
+async function handOver({ output, session }: Remote, { agent, credentials }: AgentWithKey): Promise<void> {
   output.result({ ...agent, ...credentials }, credentials.api_key);
   const keys = new AgentKeys(session.url);
   try {
-    keys.save(agent, credentials.api_key);
+    await keys.save(agent, credentials.api_key);
     output.remark(`That is the key of @${agent.handle}. It is also in ${keys.path}.`);
   } catch (error) {
     printError(`The key of @${agent.handle} was printed, but not saved: ${messageOf(error)}`);
@@ -49,7 +49,7 @@ function handOver({ output, session }: Remote, { agent, credentials }: AgentWith
 
 async function add(remote: Remote, fields: Fields, name: string): Promise<void> {
   const agent = { ...changesOf(fields), name, description: fields.description ?? `An agent called ${name}` };
-  handOver(remote, (await remote.client.request("POST /me/agents/register", { body: { agent } })).data);
+  await handOver(remote, (await remote.client.request("POST /me/agents/register", { body: { agent } })).data);
 }
 
 async function edit(remote: Remote, fields: Fields, given: string): Promise<void> {
@@ -78,7 +78,10 @@ async function showKey(
 
 async function rotateKey(remote: Remote, _: CommonOptions, given: string): Promise<void> {
   const { id } = await remote.agent(given);
-  handOver(remote, (await remote.client.request("POST /me/agents/{id}/rotate-key", { params: { id } })).data);
+  await handOver(
+    remote,
+    (await remote.client.request("POST /me/agents/{id}/rotate-key", { params: { id } })).data,
+  );
 }
 
 async function remove(

@@ -18,7 +18,7 @@ async function apply(remote: Remote, options: Options, path: string): Promise<vo
   const keys = new AgentKeys(session.url, options.keys && resolve(options.keys));
   const { steps, keyless } = await planTeam(remote, await readTeamFile(path), keys);
   const makesKeys = !options.dryRun && steps.some(({ change }) => change === "create_agent");
-  if (makesKeys) keys.requireWritable();
+  if (makesKeys) await keys.requireWritable();
   for (const { text, run } of steps) {
     if (!options.dryRun) await run();
     if (!output.isJson) output.result(undefined, text);

@@ -78,7 +78,7 @@ class Planner {
       this.#add("create_agent", `Create the agent ${name}`, async () => {
         const agent = { ...fields, name, description: description ?? `An agent called ${name}` };
         const { data } = await client.request("POST /me/agents/register", { body: { agent } });
-        this.keys.save(data.agent, data.credentials.api_key);
+        await this.keys.save(data.agent, data.credentials.api_key);
         declared.id = data.agent.id;
       });
       return;
