@@ -1,3 +1,4 @@
+import { MENTION_TOKEN } from "../contract/mention-scan.js";
 import type { HistoryRow, Mention } from "../contract/messages.js";
 
 /** A row's content with each `@[[id]]` token as `@handle`. */
@@ -5,7 +6,7 @@ export function readableText({ content, metadata }: Pick<HistoryRow, "content" |
   // An event's metadata is whatever its sender put there.
   const mentions: (Mention | null)[] = Array.isArray(metadata.mentions) ? metadata.mentions : [];
   const names = new Map(mentions.map((mention) => [mention?.id, mention?.handle ?? mention?.name]));
-  return content.replace(/@\[\[([\da-f-]{36})\]\]/gi, (token, id: string) => {
+  return content.replace(MENTION_TOKEN, (token, id: string) => {
     const name = names.get(id.toLowerCase());
     return name ? `@${name}` : token;
   });

@@ -13,7 +13,9 @@ test("the client bundles with no server code, and its agent runs in a browser", 
   const foreign = output[0].moduleIds.filter(
     (id) => id.startsWith("/") && !id.startsWith(`${ROOT}dist/client/`),
   );
-  expect(foreign.filter((id) => !id.endsWith("/ws/browser.js"))).toEqual([]);
+  expect(foreign.filter((id) => !id.endsWith("/ws/browser.js"))).toEqual([
+    `${ROOT}dist/contract/mention-scan.js`,
+  ]);
 
   const { workspace, alice, bot, room, seen } = await watchedRoom();
   const page = await openPage(workspace);

@@ -16,6 +16,19 @@ test("text is readable, and a reply mentions the sender and each participant tha
   expect(metadata.mentions.map(({ handle }) => handle)).toEqual(["alice", "alice/other"]);
 });
 
+test("a reply wakes those whom the server reads in its text, and no one with a shorter name", async () => {
+  const { workspace, alice, bot, room, seen } = await watchedRoom();
+  const members = [
+    await alice.agent("Code"),
+    await alice.agent("Code Reviewer"),
+    await workspace.user("ren"),
+  ];
+  for (const member of members) await alice.add(room, member);
+  await runAgent(bot, () => "@Code Reviewer, ask @rené or josé@ren");
+  await alice.say(room, "go", bot);
+  expect((await seen.said(bot)).text).toBe("@alice @alice/code-reviewer, ask @rené or josé@ren");
+});
+
 test("posts keep their order unawaited, `to` redirects a reply, and a note wakes nobody", async () => {
   const { alice, bot, room, seen } = await watchedRoom();
   const other = await alice.agent("Other");

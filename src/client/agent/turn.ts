@@ -2,7 +2,7 @@ import type { Message } from "../../contract/messages.js";
 import { ApiError, BandstandError } from "../errors.js";
 import { onAbort, unlessAborted } from "../waiting.js";
 import type { ActivitySignal } from "./activity.js";
-import { findParticipant, participantsNamedIn, replyChain, senderOf } from "./addressing.js";
+import { findParticipant, idsNamedIn, replyChain, senderOf } from "./addressing.js";
 import { Outbox } from "./outbox.js";
 import { Question } from "./question.js";
 import { readable, readHistory } from "./reading.js";
@@ -42,7 +42,7 @@ export function startTurn({ room, message, attempt, activity, slots, news }: Tur
       if (participant || isAsker(name)) return participant ?? [];
       throw new BandstandError(`${name} is not in this room.`);
     });
-    return [...addressed, ...participantsNamedIn(content, participants)].map(({ id }) => id);
+    return [...addressed.map(({ id }) => id), ...idsNamedIn(content, participants)];
   }
 
   async function sendText(

@@ -1,7 +1,7 @@
+import { participantsNamedIn } from "../../contract/mention-scan.js";
 import type { Participant } from "../../contract/rooms.js";
 import { ApiError } from "../errors.js";
 import { ambiguous, labelOf, listOf, pickActor } from "../names.js";
-import { participantsNamedIn } from "./mention-text.js";
 
 // The command line uses this file too, so it must import nothing that is slow to load.
 
@@ -23,8 +23,7 @@ export function addressees(
 ): string[] {
   const others = othersThan(senderId, participants);
   if (to.length > 0) return [...new Set(to.map((given) => pickActor(given, others, "the room's others").id))];
-  const roster = new Map(participants.map((each) => [each.id, { ...each, handle: each.handle ?? "" }]));
-  const named = participantsNamedIn(text, roster).flatMap((meant) => {
+  const named = participantsNamedIn(text, participants).flatMap((meant) => {
     const candidates = meant.filter(({ id }) => id !== senderId);
     if (candidates.length > 1) throw ambiguous(`@${candidates[0]?.name}`, candidates.map(labelOf));
     return candidates.map(({ id }) => id);

@@ -1,5 +1,5 @@
+import { MENTION_TOKEN } from "../../contract/mention-scan.js";
 import { pushEvent } from "../events.js";
-import { MENTION_TOKEN } from "../messages/mention-text.js";
 import { clip } from "../text.js";
 import type { Ledger, OpenRoom } from "./ledger.js";
 import { roomDetailsView } from "./room-views.js";

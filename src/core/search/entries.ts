@@ -1,6 +1,6 @@
+import { MENTION_TOKEN } from "../../contract/mention-scan.js";
 import type { Attachment } from "../../contract/messages.js";
 import type { MessageRow } from "../../store/tables/rooms.js";
-import { MENTION_TOKEN } from "../messages/mention-text.js";
 import { mentionedIn } from "../messages/stored-message.js";
 import type { Entry } from "./word-index.js";
 

@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import type { ActorRef, InboxItem, StallCause } from "../../contract/inbox.js";
+import { MENTION_TOKEN } from "../../contract/mention-scan.js";
 import type { Session } from "../../store/engine.js";
 import type { InboxItemRow } from "../../store/tables/supervision.js";
 import { iso } from "../clock.js";
 import { byId } from "../collections.js";
 import { type ActorName, loadNames } from "../identity/actors.js";
-import { MENTION_TOKEN } from "../messages/mention-text.js";
 import { titleOf } from "../rooms/room-views.js";
 import { clip } from "../text.js";
 import { budgetSentence, loopSentence, stallSentences } from "./wording.js";

@@ -1,5 +1,5 @@
+import { MENTION_TOKEN } from "../../contract/mention-scan.js";
 import type { HistoryRow, Message } from "../../contract/messages.js";
-import { MENTION_TOKEN } from "../messages/mention-text.js";
 import type { ExportedRoom, Format } from "./format.js";
 
 const LINE_END = /\r\n?|\n/g;

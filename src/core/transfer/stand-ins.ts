@@ -1,11 +1,12 @@
 import type { ActorType } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
+import { MENTION_TOKEN } from "../../contract/mention-scan.js";
 import type { Session } from "../../store/engine.js";
 import type { ActorRow } from "../../store/tables/identity.js";
 import type { App, Tx } from "../app.js";
 import { invalid } from "../errors.js";
 import { newActor } from "../identity/actors.js";
-import { MENTION_TOKEN, tokenFor } from "../messages/mention-text.js";
+import { tokenFor } from "../messages/mention-text.js";
 
 const ERASED_AT_ONCE = 50;
 
