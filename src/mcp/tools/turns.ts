@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { replyChain, senderOf } from "../../client/agent/addressing.js";
 import { IdInput } from "../../contract/fields.js";
-import { type Message, TextContent } from "../../contract/messages.js";
+import { type Message, type MessageMetadata, TextContent } from "../../contract/messages.js";
 import { SECOND } from "../../core/clock.js";
 import { type Mark, markMessage } from "../../core/deliveries/marks.js";
 import { nextInAnyRoom, nextInRoom } from "../../core/deliveries/next.js";
@@ -79,11 +80,6 @@ async function mark({ app, caller }: Context, { row }: StoredMessage, change: Ma
   );
 }
 
-/** The server sends a nudge itself, on behalf of whoever waits. */
-function askerOf({ row }: StoredMessage): string {
-  return (textMetadata(row).nudge as { reply_to?: string } | undefined)?.reply_to ?? row.sender_id;
-}
-
 const reply = defineTool({
   name: "reply",
   description:
@@ -101,12 +97,21 @@ const reply = defineTool({
     const mention = await takeUp(context, message_id);
     const roomId = mention.row.room_id;
     const participants = await listParticipants(app, caller, roomId);
-    const asker = participants.filter(({ id, status }) => id === askerOf(mention) && status !== "blocked");
+    const asked = {
+      sender_id: mention.row.sender_id,
+      metadata: textMetadata(mention.row) as MessageMetadata,
+    };
+    const asker = participants.filter(({ id, status }) => id === senderOf(asked) && status !== "blocked");
     const ids = new Set([
       ...asker.map(({ id }) => id),
       ...addressees({ text, senderId: caller.id }, participants),
     ]);
-    const message = { content: text, mentions: [...ids].map((id) => ({ id })), attachment_ids: file_ids };
+    const message = {
+      content: text,
+      mentions: [...ids].map((id) => ({ id })),
+      attachment_ids: file_ids,
+      metadata: { reply_chain: replyChain(asked, caller.id) },
+    };
     const options = { isNote: ids.size === 0, idempotencyKey: `mcp-reply:${message_id}` };
     const result = await sendMessage(app, caller, roomId, message, options).then(sentView, (error) => {
       if (!(error instanceof ApiError && error.code === "idempotency_key_reused")) throw error;
