@@ -31,6 +31,20 @@ test("behind a backlog a turn costs four requests, and its history two", async (
   ]);
 });
 
+test("a retry reads its own mention, however many others have failed", async () => {
+  const { workspace, alice, bot, room, seen, clock } = await watchedRoom();
+  const proxy = await startProxy(workspace.url);
+  const id = await alice.say(room, "hard", bot);
+  await runAgent(bot, ({ attempt }) => (attempt < 3 ? Promise.reject(new Error("Not yet")) : "Done"), {
+    url: proxy.url,
+  });
+  for (const _ of [1, 2]) await seen.reached(id, bot, "failed");
+  await clock.advance(5000);
+  await seen.reached(id, bot, "processed");
+  const lists = proxy.requests.filter((request) => request.startsWith("GET") && request.includes("?"));
+  expect(lists.filter((request) => !request.endsWith(`from=${id}&limit=1`))).toEqual([]);
+});
+
 test("a handler that ignores an interrupt holds its room only for a while, and posts nothing later", async () => {
   const { alice, bot, room, seen } = await watchedRoom();
   const started = gate();

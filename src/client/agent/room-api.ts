@@ -3,7 +3,7 @@ import type { AgentIdentity } from "../../contract/identity.js";
 import type { HistoryRow, Message, NewEvent, NewMessage } from "../../contract/messages.js";
 import type { Participant } from "../../contract/rooms.js";
 import type { Client } from "../client.js";
-import { ApiError, isOutage } from "../errors.js";
+import { ApiError, isOutage, NotFoundError } from "../errors.js";
 import { backoffMs, sleep } from "../waiting.js";
 import type { OutgoingFile } from "./types.js";
 
@@ -47,9 +47,14 @@ export class RoomApi {
       ?.data;
   }
 
-  failedMentions(): AsyncGenerator<Message> {
-    const query = { status: "failed", limit: PAGE_SIZE } as const;
-    return this.client.paginate("GET /agent/chats/{chat_id}/messages", { ...this.#patiently(), query });
+  /** One row as it is now, or nothing if it was deleted. */
+  async row(id: string): Promise<HistoryRow | undefined> {
+    try {
+      return (await this.context("asc", id, 1).next()).value;
+    } catch (error) {
+      if (error instanceof NotFoundError) return undefined;
+      throw error;
+    }
   }
 
   /** What the agent may read, from the given row on, or else from the end that the order starts at. */

@@ -105,11 +105,12 @@ export class RoomWorker {
   }
 
   async #nextRetry(): Promise<Message | undefined> {
-    const known = [...this.#retries];
-    if (known.length === 0) return undefined;
-    for await (const message of this.room.failedMentions()) if (this.#retries.has(message.id)) return message;
-    // They were skipped or deleted while they waited.
-    for (const id of known) this.#retries.delete(id);
+    for (const id of this.#retries) {
+      const row = await this.room.row(id);
+      if (row?.message_type === "text" && statusOf(row, this.room.me.id) === "failed") return row;
+      // It was skipped or deleted while it waited.
+      this.#retries.delete(id);
+    }
     return undefined;
   }
 
