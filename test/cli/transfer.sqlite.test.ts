@@ -22,7 +22,9 @@ test("a room goes out and comes back, through a file or a pipe, marked as import
 test("a large file that is no export gets the server's reason, and makes no room", async () => {
   const { json, refusal, cwd } = await cliScene();
   writeFileSync(`${cwd}/notes.txt`, "Not JSON at all\n".repeat(1_000_000));
-  expect(await refusal("import notes.txt")).toMatch(/JSON/);
+  expect(await refusal("import notes.txt")).toBe(
+    "error: The file is not valid JSON in UTF-8, near byte 0. Only a room's JSON export can be imported.\n",
+  );
   expect(await json("room")).toHaveLength(1);
 });
 

@@ -57,7 +57,7 @@ test("a file that cannot be imported is refused with the cause and the place", a
   const refusals = [
     ["", 400, /body is empty/],
     [json.slice(0, -20), 400, /cut short, after messages\/0/],
-    [json + json, 400, /not valid JSON/],
+    [json + json, 400, /not valid JSON in UTF-8, near byte [1-9]\d+, after messages\/1\./],
     ["# A Markdown export", 400, /not valid JSON/],
     [Buffer.from(`\uFEFF${json}`, "utf16le"), 400, /not valid JSON in UTF-8/],
     [Buffer.from(json, "latin1"), 400, /not valid JSON in UTF-8/],

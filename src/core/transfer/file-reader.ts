@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { limits } from "../../contract/limits.js";
 import { ApiError, badRequest, invalid } from "../errors.js";
-import { clip, storableText } from "../text.js";
+import { storableText } from "../text.js";
 
 /** The file, its `messages` and a row enclose the metadata. */
 const MOST_DEPTH = 3 + limits.metadata_depth;
@@ -35,12 +35,14 @@ export class ExportFileReader {
   #hasMessages = false;
   #bytes = 0;
   #bytesAtLastRow = 0;
+  #lastTokenAt = 0;
 
   constructor() {
     let depth = 0;
     let lastString: unknown;
     this.#tokenizer.onToken = (parsed) => {
       const { token } = parsed;
+      this.#lastTokenAt = parsed.offset;
       if (token === TokenType.STRING) {
         parsed.value = storableText(parsed.value as string);
         lastString = parsed.value;
@@ -99,8 +101,9 @@ export class ExportFileReader {
       step();
     } catch (error) {
       if (error instanceof ApiError) throw error;
-      const cause = clip((error as Error).message, 200);
-      throw badRequest(`The file is not valid JSON in UTF-8${this.#place()}: ${cause}`);
+      throw badRequest(
+        `The file is not valid JSON in UTF-8, near byte ${this.#lastTokenAt}${this.#place()}. Only a room's JSON export can be imported.`,
+      );
     }
   }
 
