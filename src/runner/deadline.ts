@@ -21,7 +21,7 @@ export class Deadline {
 
   /** Completes "The program". */
   get overrun(): string {
-    return `did not finish within the limit of ${this.seconds} seconds`;
+    return `did not finish within the limit of ${this.seconds} second${this.seconds === 1 ? "" : "s"}`;
   }
 
   /** Time spent waiting for a person does not count. */

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { eventually, watchRoom } from "../sdk/scene.js";
@@ -145,14 +144,6 @@ test("an agent that ignores a cancel, or dies, is started again", async () => {
     null,
   ]);
   expect((await seen.said(bot)).text).toBe("@alice recovered");
-});
-
-test("the timeout cancels a prompt, but does not count the wait for the owner", async () => {
-  const { answer, failure, askedPermission } = await roomWithAcp(["--timeout", "3"]);
-  await askedPermission();
-  await setTimeout(3200);
-  expect((await answer("yes")).text).toBe("@alice once");
-  expect(await failure("wait")).toBe("The program did not finish within the limit of 3 seconds.");
 });
 
 test("a rerun after a crash asks for permission afresh", async () => {

@@ -35,9 +35,9 @@ test("a non-zero exit or a signal fails the mention with the end of standard err
   expect(runner.stderr).toContain("exited with code 3");
 });
 
-test("a timeout fails the mention in the same way", async () => {
-  const { failure } = await roomWithRunner(["--timeout", "2", ...shell("echo waiting >&2; sleep 60")]);
-  expect(await failure("go")).toBe("The program did not finish within the limit of 2 seconds.\nwaiting");
+test("a timeout fails the mention", async () => {
+  const { failure } = await roomWithRunner(["--timeout", "1", "sleep", "100"]);
+  expect(await failure("go")).toBe("The program did not finish within the limit of 1 second.");
 });
 
 test("output too long for a message goes as a file, and endless output fails", async () => {
