@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import express from "express";
 import { Server } from "socket.io";
-import { v7 as uuidv7 } from "uuid";
+import { uuidv7 } from "uuidv7";
 import { composeMessage, parseDraft, type Sender } from "./message.js";
 import { readRoster } from "./roster.js";
 import { openStore } from "./socketio-store.js";

@@ -6,24 +6,21 @@ import { announceServer } from "./local-server.js";
 import { welcome } from "./welcome.js";
 
 const SHUTDOWN_GRACE = 20 * SECOND;
+const LOG_FLUSH_MS = 100;
 const MAX_UNWRITTEN_LOG_BYTES = 16 * 1024 * 1024;
 
 async function logStream(): Promise<DestinationStream> {
   if (process.stdout.isTTY)
     return (await import("pino-pretty")).default({ ignore: "pid,hostname", singleLine: true });
-  const stream = destination({
-    sync: false,
-    minLength: 8192,
-    periodicFlush: 100,
-    maxLength: MAX_UNWRITTEN_LOG_BYTES,
-  });
+  const stream = destination({ sync: false, maxLength: MAX_UNWRITTEN_LOG_BYTES });
   // A full disk or a closed pipe costs log lines, not the server.
   stream.on("error", () => {});
-  // The stream measures its whole buffer at each write, so it gets a turn's lines together.
+  // The stream's own buffering measures all that it holds at each line, which showed in profiles.
   const lines: string[] = [];
+  const flush = (): boolean => stream.write(lines.splice(0).join(""));
   return {
     write(line) {
-      if (lines.push(line) === 1) setImmediate(() => stream.write(lines.splice(0).join("")));
+      if (lines.push(line) === 1) setTimeout(flush, LOG_FLUSH_MS);
     },
   };
 }

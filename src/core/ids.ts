@@ -1,1 +1,1 @@
-export { v7 as newId } from "uuid";
+export { uuidv7 as newId } from "uuidv7";
