@@ -50,6 +50,12 @@ const socket = new Socket(`${url.replace(/^http/, "ws")}/api/v1/socket`, {
   params: { api_key: key },
   transport: WebSocket,
 });
+// The library reconnects after any close. After 1001, two copies of this agent would evict each other without end.
+socket.onClose(({ code }) => {
+  if (code !== 1001) return;
+  console.error("Another copy of this agent took over.");
+  process.exit(1);
+});
 socket.connect();
 
 const rooms = socket.channel(`agent_rooms:${me.id}`);

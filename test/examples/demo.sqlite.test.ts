@@ -28,9 +28,13 @@ test("the agent on the plain phoenix package answers in old and new rooms, also 
     return content;
   }
 
-  await startNode(["examples/phoenix-agent.js"], { env }).printed(/is listening/);
+  const example = startNode(["examples/phoenix-agent.js"], { env });
+  await example.printed(/is listening/);
   expect(await ask(room, "one")).toBe(`@[[${alice.id}]] You said: one`);
   expect(await ask(await alice.room(bot), "two")).toContain("You said: two");
   await workspace.restart();
   expect(await ask(room, "three")).toContain("You said: three");
+  await bot.connect();
+  expect(await example.exited).toBe(1);
+  expect(example.stderr).toContain("took over");
 });
