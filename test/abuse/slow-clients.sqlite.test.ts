@@ -1,11 +1,12 @@
-import { once } from "node:events";
 import { expect, test, vi } from "vitest";
 import { limits } from "../../src/contract/limits.js";
+import { gatewayOf } from "../../src/realtime/gateway.js";
 import { filesOf } from "../files/support.js";
 import { cappedServer } from "../support/capped-server.js";
 import { head, stalledClient } from "../support/raw-http.js";
 import { times } from "../support/seed.js";
 import { roomWithAgent } from "../support/workspace.js";
+import { serverToHoldUp } from "./scene.js";
 
 const BODIES_PER_CALLER = limits.held_bytes_per_caller / limits.request_body_bytes;
 const NEARLY_WHOLE = Buffer.alloc(limits.request_body_bytes - 1, " ");
@@ -30,7 +31,7 @@ test("stalled bodies cost only their caller, whose small requests go on", async 
   const leave = [await stallBodies(bot, BODIES_PER_CALLER - 1, NEARLY_WHOLE)];
   expect((await postLarge(bot)).status).toBe(201);
 
-  leave.push(await stallBodies(bot, 400, NEARLY_WHOLE));
+  leave.push(await stallBodies(bot, 3 * BODIES_PER_CALLER, NEARLY_WHOLE));
   const refusals = [
     await postLarge(bot),
     await postLarge(bot, ReadableStream.from([Buffer.from(largeBody)])),
@@ -124,24 +125,18 @@ test("an agent whose socket died half-open takes its place back, and gets what w
   expect((await revived.next("message_created")).id).toBe(id);
 });
 
-test("a flood of frames on one socket leaves room for other requests", async () => {
-  const { alice, bot } = await roomWithAgent();
-  const { ws } = await bot.connect();
-  const count = 30_000;
-  let turns = 0;
-  let turning = setImmediate(function turn() {
-    turns++;
-    turning = setImmediate(turn);
+test("a flood of frames is read a little at a time, so that others get their turn in between", async () => {
+  const { app, alice } = await serverToHoldUp();
+  const socket = await alice.connect();
+  const [{ stream }] = gatewayOf(app).hub.connections();
+  const readInEachTurn = [];
+  const pieces = [];
+  stream.on("data", ({ length }) => {
+    if (pieces.push(length) === 1)
+      setImmediate(() => readInEachTurn.push(pieces.splice(0).reduce((a, b) => a + b)));
   });
-  const answeredIn = new Map();
-  ws.removeAllListeners("message").on("message", () =>
-    answeredIn.set(turns, (answeredIn.get(turns) ?? 0) + 1),
-  );
-  for (let sent = 0; sent < count; sent++) ws.send('[null,"1","phoenix","heartbeat",{}]');
-  ws.ping();
-  await once(ws, "pong");
-  clearImmediate(turning);
-  // The server shares this event loop, so few answers in each turn mean few frames handled in it.
-  expect(Math.max(...answeredIn.values())).toBeLessThan(count / 4);
-  expect((await alice.get("/me/profile")).status).toBe(200);
+  const heartbeat = '[null,"1","phoenix","heartbeat",{}]'.padEnd(limits.socket_frame_bytes);
+  for (let sent = 0; sent < 200; sent++) socket.ws.send(heartbeat);
+  expect(await socket.rest()).toHaveLength(200);
+  expect(Math.max(...readInEachTurn)).toBeLessThanOrEqual(4 * limits.socket_frame_bytes);
 });

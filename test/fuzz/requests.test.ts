@@ -14,6 +14,16 @@ import { anyValue, awkwardText, damaged, encode, mangled, shapedLike } from "./v
 const CASES_PER_FIXTURE = 20;
 const LONGEST_URL = 15_000;
 
+// The server returns a key named `__proto__` as it was sent, but zod leaves it out of what the reply is compared with.
+expect.addEqualityTesters([
+  function withoutProtoKey(reply, parsed, testers) {
+    if (!Object.hasOwn(reply ?? {}, "__proto__")) return undefined;
+    const others = (value) =>
+      Object.fromEntries(Object.entries(value).filter(([key]) => key !== "__proto__"));
+    return this.equals(others(reply), others(parsed), testers);
+  },
+]);
+
 const escaped = (value) =>
   encodeURIComponent((typeof value === "string" ? value : `${JSON.stringify(value)}`).toWellFormed());
 const sometimes = (arbitrary) => fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, arbitrary);
@@ -81,42 +91,58 @@ function requestsFor(cast, key, given) {
   });
 }
 
-/** Resolves to the status, or to what was wrong with the reply. */
+/** Resolves to the reply. In place of a status, one that is late or breaks the contract has what was wrong. */
 function outcomeOf({ workspace }, caller, { path, query, headers, ...options }) {
   const url = `${workspace.url}${path}?${query}`.slice(0, LONGEST_URL);
   const all = { "x-api-key": caller.apiKey, ...headers };
-  return request(url, { ...options, headers: all, signal: AbortSignal.timeout(30 * SECOND) }).then(
-    ({ status }) => status,
-    (error) => `${error.message} ${JSON.stringify(error.actual)?.slice(0, 300)}`,
+  return request(url, { ...options, headers: all, signal: AbortSignal.timeout(30 * SECOND) }).catch(
+    (error) => ({ status: `${error.message} ${JSON.stringify(error.actual)?.slice(0, 300)}` }),
   );
+}
+
+const callerOf = (cast, row) =>
+  cast.callers[
+    ["owner", "ownerAgent", "admin"].find((name) => expectedOf(row, name) === "ok") ?? "ownerAgent"
+  ];
+
+/** Whatever was stored must also come back, and the timed jobs must cope with it. */
+async function expectReadable({ workspace, owner }, room) {
+  await workspace.clock.advance(SECOND);
+  for (const path of ["messages?include=system&limit=100", "export?format=markdown", "export"])
+    await owner.must("GET", `/me/chats/${room}/${path}`);
 }
 
 test.skipIf(process.env.TEST_STORE === "cluster")(
   "every route answers generated requests, valid and mangled, within its contract and with no 5xx",
   patience,
   async () => {
-    const cast = await startCast();
+    let cast = await startCast();
     const faults = new Map();
     const statuses = [];
     for (const [index, row] of rows.entries()) {
-      const name = ["owner", "ownerAgent", "admin"].find((each) => expectedOf(row, each) === "ok");
-      const caller = cast.callers[name ?? "ownerAgent"];
-      for (let left = casesFor("requests", rows.length); left > 0; left -= CASES_PER_FIXTURE) {
+      const cases = casesFor("requests", rows.length);
+      for (let left = cases; left > 0; left -= CASES_PER_FIXTURE) {
+        const caller = callerOf(cast, row);
         const generated = requestsFor(cast, row.key, await row.prepare(cast, caller));
-        const sampling = {
+        const numRuns = Math.min(left, CASES_PER_FIXTURE);
+        for (const each of fc.sample(generated, {
           seed: SEED * 1e6 + index * 1e3 + left,
-          numRuns: Math.min(left, CASES_PER_FIXTURE),
-        };
-        for (const each of fc.sample(generated, { ...sampling, unbiased: true })) {
-          const outcome = await outcomeOf(cast, caller, each);
-          statuses.push(outcome);
-          if (!(outcome < 500)) faults.set(row.key, `${outcome} for ${fc.stringify(each).slice(0, 600)}`);
+          numRuns,
+          unbiased: true,
+        })) {
+          const { status, data } = await outcomeOf(cast, caller, each);
+          statuses.push(status);
+          if (!(status < 500)) faults.set(row.key, `${status} for ${fc.stringify(each).slice(0, 600)}`);
+          if (data && row.key.endsWith("/import")) await expectReadable(cast, data.id);
         }
+        if (/(events|notes|messages|answer)$/.test(row.key)) await expectReadable(cast, cast.room);
       }
-      // The timed jobs must cope with whatever was stored.
-      await cast.workspace.clock.advance(SECOND);
-      if (!row.key.startsWith("GET") && /participants|settings|\/me\/agents/.test(row.key))
-        cast.room = await cast.furnishRoom();
+      if (row.key.startsWith("GET")) continue;
+      // Many writes can use up a limit, and a few can change who may do what in the room.
+      if (cases > CASES_PER_FIXTURE) {
+        await cast.workspace.stop();
+        cast = await startCast();
+      } else if (/participants|settings|\/me\/agents/.test(row.key)) cast.room = await cast.furnishRoom();
     }
     expect(Object.fromEntries(faults)).toEqual({});
     // A generator whose requests are all refused, or all taken, would show little.

@@ -7,6 +7,7 @@ import { excerpt } from "../../src/core/search/excerpt.js";
 import { wordsOf } from "../../src/core/search/words.js";
 import { markdownFormat } from "../../src/core/transfer/markdown-format.js";
 import { parseJson } from "../../src/http/input.js";
+import { mcpScene } from "../mcp/client.js";
 
 // Loop detection has the same test in test/supervision/loop-detector.sqlite.test.ts.
 
@@ -66,4 +67,16 @@ test.each(Object.keys(worstCases))("%s costs no more for one long text than for 
 test("a mention's name that is made of @ signs does not multiply the cost of rewriting", () => {
   const [text, name] = ["@".repeat(SIZE), `${"@".repeat(200)}x`];
   expect(costOf(rewriting(name), text)).toBeLessThan(4 * costOf(rewriting("b"), text) + NOISE);
+});
+
+// Normalized whole, such a name would hold the server for many minutes.
+test("MCP refuses a room's or a file's name of a million accents", async () => {
+  const { agent, room } = await mcpScene();
+  const upload = { action: "upload", room, name: "a.txt", text: "Hello" };
+  expect(await agent.refusal("files", { ...upload, room: accents(1_000_000) })).toContain(
+    "in no room called",
+  );
+  expect(await agent.refusal("files", { ...upload, name: accents(1_000_000) })).toContain(
+    "longer than the limit",
+  );
 });
