@@ -63,6 +63,25 @@ test("a member cannot delete the server's record that they joined", async () => 
   expect([await erase(bob, joined.id), await erase(alice, joined.id)]).toEqual([403, 200]);
 });
 
+test("a title made from a message follows its edit and goes with it, and a given title stays", async () => {
+  const { alice, bob, bot, room, edit, erase } = await scene();
+  const title = async () => (await bot.must("GET", `/agent/chats/${room}`)).title;
+  const socket = await alice.listen(`room_participants:${room}`);
+  const first = await bob.say(room, "The password is hunter2");
+  await edit(bob, first, "The password is in the vault");
+  expect(await title()).toBe("The password is in the vault");
+  await erase(bob, first);
+  expect(await title()).toBe("New chat");
+  await socket.next("room_title_changed", ({ title }) => title === "New chat");
+
+  const second = await bob.say(room, "A fresh start");
+  await erase(bob, await bob.say(room, "A later one"));
+  expect(await title()).toBe("A fresh start");
+  await alice.must("PATCH", `/me/chats/${room}`, { chat: { title: "Given" } });
+  await erase(bob, second);
+  expect(await title()).toBe("Given");
+});
+
 test("a deleted message leaves every queue, listing, count and index, even in the middle of its turn", async () => {
   const { clock, alice, bob, bot, room, erase } = await scene();
   const [id, kept] = [await alice.say(room, "Needle one", bot), await alice.say(room, "Needle two", bot)];

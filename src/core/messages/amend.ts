@@ -8,6 +8,7 @@ import { detachFiles } from "../files/removal.js";
 import type { Caller } from "../identity/caller.js";
 import { countRows } from "../pagination.js";
 import { requireMayPost, requireRole, type Visit, writeInRoom } from "../rooms/room-writes.js";
+import { reviseTitle } from "../rooms/titles.js";
 import { removeFromIndex, updateIndex } from "../search/indexing.js";
 import { requireReadable } from "./history.js";
 import { rewriteMentions } from "./mention-text.js";
@@ -50,6 +51,7 @@ export function editMessage(
     });
     const { content } = rewriteMentions(text, room.roster, mentions);
     requireFitsFrame(content);
+    reviseTitle(ledger, room, id, content);
     // `updated_at` must move past `inserted_at`, even for an edit within the same millisecond.
     const edited_at = Math.max(ledger.now, Math.floor(message.row.seq / 1000) + 1);
     return saveChange(visit, message, { content, edited_at });
@@ -68,12 +70,13 @@ export async function eraseMessages(tx: Tx, ids: string[]): Promise<void> {
 
 export function deleteMessage(app: App, caller: Caller, roomId: string, id: string): Promise<void> {
   return writeInRoom(app, caller, { roomId, messageIds: [id] }, async (visit) => {
-    const { ledger, member } = visit;
+    const { ledger, room, member } = visit;
     const { row, deliveries } = requireMessage(visit, id);
     // The server's record of a join carries the participant as its sender.
     const isOwn = row.sender_id === caller.id && row.type !== "participant";
     if (!isOwn) requireRole(member, "admin", "delete another's message");
     await eraseMessages(ledger.tx, [id]);
+    reviseTitle(ledger, room, id, "");
     ledger.publish(
       pushEvent("chat_room", roomId, "message_deleted", { users: { id, chat_room_id: roomId } }),
     );

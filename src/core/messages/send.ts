@@ -85,7 +85,7 @@ export function sendMessage(
       attachments,
       metadata: { ...message.metadata },
     });
-    titleFromText(ledger, room, content);
+    titleFromText(ledger, room, id, content);
     return sentView(
       id,
       mentions,

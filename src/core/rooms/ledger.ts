@@ -48,7 +48,10 @@ const roomTarget: SaveTarget<"rooms"> = {
   table: "rooms",
   onConflict: {
     key: ["id"],
-    update: "title status seq roster_version settings guard last_message_at deleted_at updated_at".split(" "),
+    update:
+      "title titled_from status seq roster_version settings guard last_message_at deleted_at updated_at".split(
+        " ",
+      ),
   },
 };
 const idempotencyTarget: SaveTarget<"idempotency_keys"> = {

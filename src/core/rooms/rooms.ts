@@ -22,6 +22,7 @@ export function newRoomRow(app: App, input: NewRoom): RoomRow {
   return {
     id: newId(),
     title: input.title ?? null,
+    titled_from: null,
     task_id: input.task_id ?? null,
     status: "active",
     seq: 0,

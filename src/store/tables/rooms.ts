@@ -7,6 +7,8 @@ export interface RoomRow {
   id: string;
   /** Null until someone gives one or the first message yields one. */
   title: string | null;
+  /** The id of the message that yielded the title, if one did. */
+  titled_from: string | null;
   task_id: string | null;
   status: RoomStatus;
   /** The room's counter: the highest `seq` handed out. See `core/rooms/sequence.ts`. */

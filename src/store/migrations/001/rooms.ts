@@ -6,6 +6,7 @@ export const rooms: Migration = ({ text, int }) => [
   `create table rooms (
     id ${text} not null primary key,
     title ${text},
+    titled_from ${text},
     task_id ${text},
     status ${text} not null,
     seq ${int} not null,
