@@ -9,6 +9,16 @@ const MODULES = `parser lexer router cache scheduler mailer billing search expor
 const ANIMALS = `tiger rabbit turtle eagle elk koala antelope emu urchin newt toad duck kiwi ibis snake eel
   lemur raven narwhal lynx`.split(/\s+/);
 
+const OPENERS = lines(
+  "Thanks!\nAcknowledged.\nGot it, thank you.\nConfirmed —\n👍\nNoted, thanks.\nAs I said,",
+);
+const CLOSERS = lines("Standing by.\nLet me know if you need more.\n✅\nNothing else from my side.\nThanks!");
+const wrapped = (...reports) =>
+  times(40, (n) => `${OPENERS[n % 7]} ${reports[n % reports.length]} ${CLOSERS[n % 5]}`);
+const NUMBER_WORDS = ["twenty", "thirty", "forty", "fifty", "sixty"].flatMap((tens) =>
+  ",-one,-two,-three,-four,-five,-six,-seven,-eight,-nine".split(",").map((unit) => tens + unit),
+);
+
 /** Exchanges that must be held within 20 messages. */
 export const loops = {
   "the same two lines": cycle("The build is red, please fix it\nI cannot reproduce the failure"),
@@ -24,6 +34,26 @@ export const loops = {
   ),
   "a repeat that counts its attempts": times(40, (n) => `Attempt ${n}: cannot reach the staging database`),
   "a wait that counts its minutes": times(40, (n) => `Still waiting for the review, ${n} min so far`),
+  "one report between changing pleasantries": wrapped("PR #42 is merged and all 118 tests pass."),
+  "a long report between changing pleasantries": wrapped("The deploy is healthy. ".repeat(100)),
+  "a report in three wordings": wrapped(
+    "PR #42 is merged and all 118 tests pass.",
+    "All 118 tests pass, and PR #42 has been merged.",
+    "PR #42 merged; 118 tests passing.",
+  ),
+  "a status as of the minute": times(40, (n) => `Status as of 14:${10 + n} UTC: no changes. Standing by.`),
+  "numbered check-ins": times(40, (n) => `Check-in ${n}: nothing new to report.`),
+  "a wait for someone by mention": times(
+    40,
+    (n) => `Waiting for @[[01a2e0b4-f220-7343-b9bc-52e29513eac1]] to review, ${n} min so far`,
+  ),
+  "offers that are declined": cycle(`Anything else I can help with?
+    No, thanks!
+    Do you need anything more?
+    No.
+    Are you still there?
+    Yes.`),
+  "yes and no": cycle("Yes\nNo"),
   "tagged thanks": times(40, (n) => `Thanks! (${n})`),
   "a long repeat": times(40, (n) => (n % 2 ? "Full report. " : "Full reply. ").repeat(500)),
   emoji: cycle("👍\n🙏🏽\n😊🎉\n⏸️\n❤️\n✅\n🙌"),
@@ -154,6 +184,24 @@ export const healthy = {
   "numbered messages": times(200, (n) => `Message ${n}`),
   "guess the number": times(200, (n) => (n % 2 ? "Higher" : `Try ${n}`)),
   "twenty questions": ANIMALS.flatMap((animal) => [`Thanks! Is it a ${animal}?`, "No"]),
+  "twenty questions in everyday words": lines(`Is it a place?
+    Is it man-made?
+    Can you hold it in your hand?
+    Is it something you see every day?
+    Do you need it for work?
+    Is it hard?
+    Is it valuable?`).flatMap((question, n) => [question, n % 3 ? "No." : "Yes!"]),
+  "counting in words": NUMBER_WORDS,
+  "counting in words, with praise": NUMBER_WORDS.map((number) => `Great, ${number}!`),
+  "counting in Chinese": [..."二三四五"].flatMap((tens) =>
+    [..."一二三四五六七八九"].map((unit) => `${tens}十${unit}`),
+  ),
+  "a long word chain with praise, and the odd everyday word": times(200, (n) =>
+    n % 9 ? `Nice! ${ANIMALS[n % 20]}${"s".repeat(n / 20)}` : "Nice! time",
+  ),
+  "a piece that moves along a row of dots": times(40, (n) =>
+    n % 2 ? "Go on" : `${".".repeat(n / 2)}x${".".repeat(20 - n / 2)}`,
+  ),
   "a word chain": ANIMALS,
   "a word chain with praise, after a round of thanks": [
     ...lines("Thanks!\nThanks!\nGreat\nGreat"),

@@ -1,5 +1,6 @@
 import { MINUTE } from "../clock.js";
-import { type Gist, hashText } from "./gist.js";
+import type { Gist } from "./gist.js";
+import { hashText } from "./lexicon.js";
 
 /** An agent that has said nothing new for a while. */
 interface Streak {
@@ -11,6 +12,8 @@ interface Streak {
   run: number;
   /** Its latest message may not have been empty. */
   inDoubt?: boolean;
+  /** Its latest message was a question that it had not asked before. */
+  asks?: boolean;
   at: number;
 }
 
@@ -44,8 +47,10 @@ const MOST_FROM_ONE = 6;
 const LONGEST_RUN = 4;
 
 const TOKEN_LENGTH = 4;
-const TOKENS = 36 ** TOKEN_LENGTH;
-const tokenOf = (hash: number): string => ((hash >>> 0) % TOKENS).toString(36).padStart(TOKEN_LENGTH, "0");
+/** Five bits as a character from `0` to `O`, none of which JSON escapes. */
+const digitOf = (bits: number): number => 0x30 + (bits & 31);
+const tokenOf = (hash: number): string =>
+  String.fromCharCode(digitOf(hash >> 27), digitOf(hash >> 22), digitOf(hash >> 17), digitOf(hash >> 12));
 
 /** Tells whether a hash is new, and remembers it. A rare false "no" costs one step of a streak. */
 function isNew(memory: LoopMemory, list: "said" | "words", kept: number, hash: number): boolean {
@@ -62,26 +67,45 @@ export function endStreaks(memory: LoopMemory, agents: readonly string[]): void 
   memory.streaks = rest?.length ? rest : undefined;
 }
 
-/** `empty` lengthens its sender's streak, `unclear` may, `slight` shortens it, and `new` ends it. */
-type Verdict = "empty" | "unclear" | "slight" | "new";
+/** `empty` and `asking` lengthen the sender's streak, `unclear` may, `slight` shortens it, and `new` ends it. */
+type Verdict = "empty" | "asking" | "unclear" | "slight" | "new";
+
+/** Known words in a new combination count as one, since "twenty-two" is a move. */
+function countNews(memory: LoopMemory, { words }: Gist): number {
+  const isNewWord = (word: number): boolean => isNew(memory, "words", WORDS_KEPT, word);
+  return words.filter(isNewWord).length || Number(words.length > 1 && isNewWord(hashText(words.join())));
+}
 
 /** One unknown word may be a flourish or the next job. Only the small talk around it can tell which. */
 function judgeThin(memory: LoopMemory, gist: Gist): Verdict {
-  const news = gist.words.filter((word) => isNew(memory, "words", WORDS_KEPT, word)).length;
+  const news = countNews(memory, gist);
   if (news === 0) return "empty";
   if (!gist.isWarm) return news > gist.smallTalk + 1 ? "new" : "slight";
   if (gist.smallTalk >= 6 * news + (gist.isPointed ? 20 : 6)) return "empty";
   return gist.isPointed ? "slight" : "unclear";
 }
 
-function judge(memory: LoopMemory, { from, to, gist }: Hop): Verdict {
-  if (gist.kind === "filler") return "empty";
-  // The same order to another agent is new work.
-  if (!isNew(memory, "said", MESSAGES_KEPT, hashText(from + to[0], gist.hash))) return "empty";
+/** The same order to another agent is new work. */
+function isFirstSaid(memory: LoopMemory, { from, to, gist }: Hop): boolean {
+  return isNew(memory, "said", MESSAGES_KEPT, hashText(to[0] ?? "", hashText(from, gist.hash)));
+}
+
+/** "Can you hold it in your hand?" has only the words of small talk. A plain answer shows that it was none. */
+function judgeFiller(memory: LoopMemory, hop: Hop): Verdict {
+  const { part } = hop.gist;
+  if (part === "question" && isFirstSaid(memory, hop)) return "asking";
+  const isAsked = part === "answer" && memory.streaks?.some(({ asks, to }) => asks && to.includes(hop.from));
+  return isAsked ? "new" : "empty";
+}
+
+function judge(memory: LoopMemory, hop: Hop): Verdict {
+  const { gist } = hop;
+  if (gist.kind === "filler") return judgeFiller(memory, hop);
+  if (!isFirstSaid(memory, hop)) return "empty";
   return gist.kind === "thin" ? judgeThin(memory, gist) : "new";
 }
 
-function extendStreak(streaks: Streak[], { from, to, at }: Hop, inDoubt: boolean): Streak | undefined {
+function extendStreak(streaks: Streak[], { from, to, at }: Hop, verdict: Verdict): Streak | undefined {
   let streak = streaks.find((each) => each.from === from);
   if (!streak) {
     // Evicting another instead would keep any streak from growing in a room where all take turns.
@@ -98,7 +122,8 @@ function extendStreak(streaks: Streak[], { from, to, at }: Hop, inDoubt: boolean
   streak.count = Math.min(streak.count + 1, MOST_FROM_ONE);
   streak.run = Math.min(streak.run, LONGEST_RUN) + 1;
   streak.at = at;
-  streak.inDoubt = inDoubt || undefined;
+  streak.inDoubt = verdict === "unclear" || undefined;
+  streak.asks = verdict === "asking" || undefined;
   return streak;
 }
 
@@ -119,9 +144,9 @@ function cycleThrough(start: Streak, streaks: Streak[]): Streak[] {
   return streaks.filter((streak) => ahead.has(streak) && behind.has(streak));
 }
 
-function countEmpty(memory: LoopMemory, hop: Hop, inDoubt: boolean): string[] | undefined {
+function countEmpty(memory: LoopMemory, hop: Hop, verdict: Verdict): string[] | undefined {
   memory.streaks = (memory.streaks ?? []).filter(({ at }) => hop.at - at < STREAK_LAPSES_AFTER);
-  const streak = extendStreak(memory.streaks, hop, inDoubt);
+  const streak = extendStreak(memory.streaks, hop, verdict);
   if (!streak || streak.count < EMPTY_FROM_EACH) return undefined;
   if (streak.run > LONGEST_RUN) endStreaks(memory, hop.to);
   const cycle = cycleThrough(
@@ -137,13 +162,13 @@ function countEmpty(memory: LoopMemory, hop: Hop, inDoubt: boolean): string[] | 
 /** Remembers a hop. Returns the agents of the loop that it completes, if it does. */
 export function detectLoop(memory: LoopMemory, hop: Hop): string[] | undefined {
   const verdict = judge(memory, hop);
-  if (verdict === "empty") return countEmpty(memory, hop, false);
+  if (verdict === "empty" || verdict === "asking") return countEmpty(memory, hop, verdict);
   const streak = memory.streaks?.find(({ from }) => from === hop.from);
   // One flourish among filler is filler. Several in a row are a polite conversation.
-  if (verdict === "unclear" && streak && !streak.inDoubt) return countEmpty(memory, hop, true);
-  if (verdict === "slight") {
+  if (verdict === "unclear" && streak && !streak.inDoubt) return countEmpty(memory, hop, verdict);
+  if (verdict !== "new") {
     if (streak && --streak.count === 0) endStreaks(memory, [hop.from]);
-  } else if (verdict === "new") {
+  } else {
     if (memory.streaks) endStreaks(memory, [hop.from, ...hop.to]);
     if (!memory.streaks) memory.words = undefined;
   }
