@@ -56,3 +56,19 @@ test("an owner sees their agent in each of its rooms, a page at a time, and nobo
   expect((await bob.get(`/me/agents/${bot.id}/status`)).status).toBe(404);
   expect((await bob.get(`/me/chats/${room}/status`)).status).toBe(404);
 });
+
+test("a blocked agent shows its owner the room's title only while the owner is in the room", async () => {
+  const { workspace, alice, room } = await team();
+  const bob = await workspace.user("bob");
+  const helper = await bob.agent("Helper");
+  await alice.add(room, bob);
+  await bob.add(room, helper);
+  await alice.must("POST", `/me/chats/${room}/participants/${helper.id}/block`);
+  await alice.must("PATCH", `/me/chats/${room}`, { chat: { title: "The merger" } });
+  const statuses = () => bob.must("GET", `/me/agents/${helper.id}/status`);
+  expect(await statuses()).toMatchObject([{ state: "blocked", room_title: "The merger" }]);
+  await alice.remove(room, bob);
+  expect(await statuses()).toMatchObject([
+    { state: "blocked", room_title: expect.not.stringContaining("merger") },
+  ]);
+});

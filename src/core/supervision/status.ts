@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ListMetadata, ListQuery } from "../../contract/envelopes.js";
 import type { AgentState, AgentStatus, AgentTotals, RoomSupervision } from "../../contract/status.js";
 import type { Session } from "../../store/engine.js";
@@ -12,7 +13,7 @@ import { onlineAmong } from "../identity/presence.js";
 import { type Page, paginate } from "../pagination.js";
 import { titleOf } from "../rooms/room-views.js";
 import { readRoom } from "../rooms/rooms.js";
-import { readRoster } from "../rooms/roster.js";
+import { activeMember, readRoster } from "../rooms/roster.js";
 import { spentBudget } from "./budget.js";
 import { type Examined, examine, readSenders } from "./examine.js";
 import { guardOf } from "./guard-state.js";
@@ -87,7 +88,7 @@ async function statusesIn(
   for (const seat of seats) {
     const [examined] = await examine(app.reader, app.clock.now(), room, [seat], items);
     statuses.push(await statusOf(app.reader, examined as Examined, usage));
-    await new Promise(setImmediate);
+    await nextTurn();
   }
   return statuses;
 }
@@ -133,7 +134,11 @@ export async function readAgentStatus(
   const data: AgentStatus[] = [];
   for (const seat of page.data) {
     const room = await db.selectFrom("rooms").selectAll().where("id", "=", seat.room_id).executeTakeFirst();
-    if (room) data.push(...(await statusesIn(app, room, [seat], usage)));
+    if (!room) continue;
+    // A blocked agent is no window on what its room is called now.
+    const isShutOut =
+      seat.status === "blocked" && !activeMember(await readRoster(app.reader, room.id), caller.id);
+    data.push(...(await statusesIn(app, isShutOut ? { ...room, title: null } : room, [seat], usage)));
   }
   return { data, metadata: { ...page.metadata, connected: online.has(agentId), usage: sumUsage(usage) } };
 }
