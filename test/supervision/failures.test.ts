@@ -74,3 +74,25 @@ test("fresh failures do not hide overdue ones, of which the newest are listed", 
   expect(await listedAfter(2 * MINUTE)).toEqual(older.slice(1));
   expect(await listedAfter(3 * MINUTE)).toEqual(newer.slice(1));
 });
+
+test.each([
+  ["crashes on it and restarts", ["processing"]],
+  ["retries it unasked", ["processing", "failed"]],
+])("a message is listed once if its agent %s again and again, until it finishes", async (_, marks) => {
+  const { clock, alice, bot, room, inboxAfter } = await team();
+  const id = await alice.say(room, "Build it", bot);
+  for (let attempt = 1; attempt < 10; attempt++) {
+    await bot.mark(room, id, ...marks);
+    await clock.advance(MINUTE);
+  }
+  expect(await inboxAfter(SECOND)).toEqual([]);
+  await bot.mark(room, id, ...marks);
+  const listed = await inboxAfter(2 * MINUTE);
+  expect(listed).toMatchObject([
+    { kind: "failed", message_id: id, parked: false, text: expect.stringContaining("10 times") },
+  ]);
+  await bot.mark(room, id, "processing");
+  expect(await inboxAfter(SECOND)).toMatchObject([{ id: listed[0].id, attempt_count: 11 }]);
+  await bot.mark(room, id, "processed");
+  expect(await inboxAfter(SECOND)).toEqual([]);
+});

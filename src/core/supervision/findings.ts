@@ -11,7 +11,7 @@ import { clip } from "../text.js";
 import type { Examined } from "./examine.js";
 import { guardOf } from "./guard-state.js";
 import type { Finding } from "./items.js";
-import { RETRY_EXPECTED_WITHIN } from "./workload.js";
+import { FRUITLESS_ATTEMPTS, RETRY_EXPECTED_WITHIN } from "./workload.js";
 
 const ERRORS_SHOWN = 5;
 const ERROR_CHARACTERS = 500;
@@ -23,8 +23,14 @@ export interface Concern extends Omit<Finding, "readers"> {
   dueAt: number;
 }
 
+/** A client that crashes on a message and restarts, or retries it unasked, is never parked and never silent. */
+function isFruitless({ attempt_count, offers }: DeliveryRow): boolean {
+  return attempt_count - offers >= FRUITLESS_ATTEMPTS;
+}
+
 function failureConcern(delivery: DeliveryRow): Concern {
-  const { agent_id: agentId, message_id: messageId, changed_at: since, attempt_count } = delivery;
+  const { agent_id: agentId, message_id: messageId, attempt_count } = delivery;
+  const since = isFruitless(delivery) ? (delivery.delivered_at as number) : delivery.changed_at;
   const parked = delivery.withheld === "parked";
   const errors = attemptsOf(delivery)
     .flatMap(({ error }) => error ?? [])
@@ -43,7 +49,8 @@ function failureConcern(delivery: DeliveryRow): Concern {
 
 /** However long its backlog, an agent has one stall in a room. */
 export function concernsOf({ seat, stall, workload }: Examined): Concern[] {
-  const failures = workload.failures.map(failureConcern);
+  const { turn } = workload;
+  const failures = [...workload.failures, ...(turn && isFruitless(turn) ? [turn] : [])].map(failureConcern);
   if (!stall) return failures;
   const { cause, since, dueAt, mention } = stall;
   const agentId = seat.actor_id;

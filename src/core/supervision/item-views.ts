@@ -9,6 +9,7 @@ import { type ActorName, loadNames } from "../identity/actors.js";
 import { titleOf } from "../rooms/room-views.js";
 import { clip } from "../text.js";
 import { budgetSentence, loopSentence, stallSentences } from "./wording.js";
+import { FRUITLESS_ATTEMPTS } from "./workload.js";
 
 const EXCERPT_CHARACTERS = 500;
 /** Leaves room for the mention tokens, which shrink to names. */
@@ -32,10 +33,11 @@ export function refTo(names: Names, id: string): ActorRef {
 
 function sentenceFor(row: InboxItemRow, agent: string, sender: string): string {
   if (row.kind === "stalled") return stallSentences[row.cause as StallCause](agent, sender);
-  const { attention_kind, parked } = JSON.parse(row.details);
+  const { attention_kind, parked, attempt_count } = JSON.parse(row.details);
   if (row.kind === "failed") {
-    return parked
-      ? `${agent} kept failing on a message from ${sender}, which is now parked.`
+    if (parked) return `${agent} kept failing on a message from ${sender}, which is now parked.`;
+    return attempt_count >= FRUITLESS_ATTEMPTS
+      ? `${agent} has tried a message from ${sender} ${attempt_count} times without finishing it.`
       : `${agent} failed on a message from ${sender} and has not tried again.`;
   }
   if (attention_kind === "question") return `${agent} has a question.`;

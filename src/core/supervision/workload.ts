@@ -10,6 +10,7 @@ import { ALL_LANES, firstInLanes, UNFINISHED_LANES } from "../deliveries/lanes.j
 import { isHeld } from "./release.js";
 
 export const RETRY_EXPECTED_WITHIN = 5 * MINUTE;
+export const FRUITLESS_ATTEMPTS = 10;
 
 /** Names the queue of one agent in one room. */
 export interface QueueId {
@@ -40,11 +41,7 @@ const oldestWaiting = prepare<QueueId & { after: number }>()((db, args) =>
   waitingIn(db, args).select(MENTION).where("seq", ">", args.after).orderBy("seq").limit(sql.lit(1)),
 );
 const latestClaimed = prepare<QueueId>()((db, queue) =>
-  processingIn(db, queue)
-    .select(MENTION)
-    .orderBy("changed_at", "desc")
-    .orderBy("seq", "desc")
-    .limit(sql.lit(1)),
+  processingIn(db, queue).selectAll().orderBy("changed_at", "desc").orderBy("seq", "desc").limit(sql.lit(1)),
 );
 const latestFailures = prepare<QueueId>()((db, queue) =>
   failedIn(db, queue).selectAll().orderBy("seq", "desc").limit(sql.lit(limits.failures_per_agent)),
@@ -98,7 +95,7 @@ export async function countQueue(session: Session, queue: QueueId): Promise<Queu
 /** What an agent has on its hands in a room. */
 export interface Workload {
   /** The open attempt that it began last. */
-  turn?: Mention | undefined;
+  turn?: DeliveryRow | undefined;
   /** The oldest mention that it has yet to start, and since when it could have. */
   next?: (Mention & { since: number }) | undefined;
   /** Newest first. */
