@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startProxy } from "./proxy.js";
-import { gate, runAgent, watchedRoom } from "./scene.js";
+import { eventually, gate, runAgent, watchedRoom } from "./scene.js";
 
 test("behind a backlog a turn costs four requests, and its history two", async () => {
   const { workspace, alice, bot, room, seen } = await watchedRoom();
@@ -43,6 +43,25 @@ test("a retry reads its own mention, however many others have failed", async () 
   await seen.reached(id, bot, "processed");
   const lists = proxy.requests.filter((request) => request.startsWith("GET") && request.includes("?"));
   expect(lists.filter((request) => !request.endsWith(`from=${id}&limit=1`))).toEqual([]);
+});
+
+test("a turn that waits for an answer does not read again what has queued behind it", async () => {
+  const { workspace, alice, bot, room, seen } = await watchedRoom();
+  const proxy = await startProxy(workspace.url);
+  const handler = async ({ text, ask }) => text === "go" && (await ask("Sure?", { choices: ["yes"] })).text;
+  await runAgent(bot, handler, { url: proxy.url });
+  await alice.say(room, "go", bot);
+  await seen.question();
+  const queued = [];
+  await eventually(async () => {
+    queued.push(await alice.say(room, "more", bot));
+    return queued.some((id) => proxy.requests.some((request) => request.includes(`from=${id}`)));
+  }).toBe(true);
+
+  // The place that it had read up to goes too.
+  for (const id of queued) await alice.must("DELETE", `/me/chats/${room}/messages/${id}`);
+  await alice.say(room, "yes", bot);
+  expect((await seen.said(bot)).text).toBe("@alice yes");
 });
 
 test("a handler that ignores an interrupt holds its room only for a while, and posts nothing later", async () => {

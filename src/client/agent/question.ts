@@ -23,6 +23,8 @@ export class Question {
   /** Oldest first. There are several if it had to be asked again. */
   readonly #ids: string[] = [];
   #posts = 0;
+  /** The last row that was looked at. */
+  #readUpTo: string | undefined;
   /** Repeats the post under way, which may have arrived even if the wait ends before its id is known. */
   #repeatPost: ((room: RoomApi) => Promise<string>) | undefined;
 
@@ -89,9 +91,8 @@ export class Question {
   async #look(): Promise<Answer | undefined> {
     const { room, mention } = this.asking;
     const { from, choices } = this.options;
-    const rows = await this.#rowsAfter(this.#ids[0] as string);
-    if (!rows) throw new BandstandError("The question was deleted.");
-    for (const message of rows) {
+    for (const message of await this.#unreadRows()) {
+      this.#readUpTo = message.id;
       if (message.message_type !== "text") continue;
       const { resolves, retry_of } = message.metadata;
       const answer = this.#read(message);
@@ -112,6 +113,16 @@ export class Question {
       if (resolves === this.#ids.at(-1)) await this.#post();
     }
     return undefined;
+  }
+
+  /** A wait can last all night, so the mentions that queue behind it are read once. */
+  async #unreadRows(): Promise<HistoryRow[]> {
+    const first = this.#ids[0] as string;
+    const goesOn = this.#readUpTo && (await this.asking.room.row(first));
+    const rows =
+      (goesOn && (await this.#rowsAfter(this.#readUpTo as string))) || (await this.#rowsAfter(first));
+    if (!rows) throw new BandstandError("The question was deleted.");
+    return rows;
   }
 
   #read(message: Message): Answer {
