@@ -8,21 +8,6 @@ import { newId } from "../core/ids.js";
 import type { Receipts } from "./receipts.js";
 import type { Subscription } from "./subscription.js";
 
-const corked = new Set<Duplex>();
-
-function uncorkAll(): void {
-  for (const stream of corked) stream.uncork();
-  corked.clear();
-}
-
-/** Makes all of a tick's frames to one socket a single write. */
-function corkForTick(stream: Duplex): void {
-  if (corked.has(stream)) return;
-  if (corked.size === 0) process.nextTick(uncorkAll);
-  corked.add(stream);
-  stream.cork();
-}
-
 const LAGGING_BYTES = 64 * 1024;
 /** By actor, the streams that were last seen with more than `LAGGING_BYTES` unsent. */
 const lagging = new SetMap<string, Duplex>();
@@ -36,12 +21,16 @@ function unreadBy(actorId: string): number {
 
 /** One client's socket. It exists from before the handshake, so that no event about it can be missed. */
 export class Connection {
+  static readonly #withQueuedFrames = new Set<Connection>();
+
   readonly id = newId();
   readonly subscriptions = new Map<string, Subscription>();
   /** For agents only. */
   receipts: Receipts | undefined;
   lastHeardAt = performance.now();
   #socket: WebSocket | undefined;
+  #queued: string[] | undefined;
+  #queuedLength = 0;
   #isLagging = false;
   #ending: { code: CloseCode; reason: string } | undefined;
 
@@ -65,15 +54,38 @@ export class Connection {
     if (this.#ending) socket.close(this.#ending.code, this.#ending.reason);
   }
 
+  /**
+   * A tick's frames to one socket leave as one write. They are encoded only then, so that the first of a
+   * large audience need not wait for the last one's frame.
+   */
   send(frame: string): void {
     if (this.#ending || !this.#socket) return;
-    corkForTick(this.stream);
-    this.#socket.send(frame);
-    this.endIfSlow();
+    const waiting = Connection.#withQueuedFrames;
+    if (waiting.size === 0) process.nextTick(Connection.#flushAll);
+    waiting.add(this);
+    this.#queued ??= [];
+    this.#queued.push(frame);
+    this.#queuedLength += frame.length;
+    if (this.#queuedLength > LAGGING_BYTES) this.#flush();
   }
 
   ping(data: string): void {
-    if (!this.#ending) this.#socket?.ping(data);
+    if (!this.#ending) this.#flush(data);
+  }
+
+  static #flushAll(): void {
+    for (const connection of Connection.#withQueuedFrames) if (connection.#queued) connection.#flush();
+    Connection.#withQueuedFrames.clear();
+  }
+
+  #flush(ping?: string): void {
+    this.stream.cork();
+    for (const frame of this.#queued ?? []) this.#socket?.send(frame);
+    if (ping !== undefined) this.#socket?.ping(ping);
+    this.#queued = undefined;
+    this.#queuedLength = 0;
+    this.stream.uncork();
+    if (!this.#ending) this.endIfSlow();
   }
 
   endIfSlow(): void {
@@ -82,11 +94,7 @@ export class Connection {
     this.#noteLag();
     const holdsTooMuch = unreadBy(this.caller.id) > limits.held_bytes_per_caller;
     if (!holdsTooMuch && stream.writableLength <= limits.socket_unsent_bytes) return;
-    // What one commit corked is not yet the reader's fault.
-    if (corked.delete(stream)) {
-      stream.uncork();
-      this.endIfSlow();
-    } else if (holdsTooMuch) {
+    if (holdsTooMuch) {
       // A close frame would wait behind the unsent bytes, and `ws` would keep them for another 30 s.
       this.end(CloseCode.Overloaded, "");
       lagging.delete(this.caller.id, stream);
@@ -126,6 +134,7 @@ export class Connection {
   end(code: CloseCode, reason: string): void {
     if (this.#ending) return;
     this.#ending = { code, reason };
+    if (this.#queued) this.#flush();
     this.#socket?.close(code, reason);
     this.onEnd(this);
   }

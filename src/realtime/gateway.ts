@@ -70,7 +70,10 @@ export class Gateway {
       connection.lastHeardAt = performance.now();
       connection.endIfSlow();
     });
-    socket.on("pong", (data) => void connection.receipts?.pong(data.toString()));
+    socket.on("pong", (data) => {
+      connection.lastHeardAt = performance.now();
+      void connection.receipts?.pong(data.toString());
+    });
     connection.attach(socket);
   }
 
