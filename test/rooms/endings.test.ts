@@ -26,6 +26,22 @@ test("an archived room can be read and its turns finished, but takes nothing new
   expect((await bot.next(room)).id).toBe(next);
 });
 
+test("an archived room offers no mention that it would refuse the reply to, until it is reopened", async () => {
+  const { alice, bot, room } = await roomWithAgent();
+  const id = await alice.say(room, "Queued", bot);
+  await alice.must("POST", `/me/chats/${room}/archive`);
+  const inbox = await bot.listen(`agent_inbox:${bot.id}`);
+  expect([await bot.next(room), await bot.must("GET", "/agent/messages/next")]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  expect(await inbox.rest()).toEqual([]);
+
+  await alice.must("POST", `/me/chats/${room}/unarchive`);
+  expect((await inbox.next("message_created")).id).toBe(id);
+  expect((await bot.next(room)).id).toBe(id);
+});
+
 test("a deleted room is gone for everyone at once, with its queue and executions", async () => {
   const { alice, bot, room } = await roomWithAgent();
   await alice.say(room, "Needle", bot);

@@ -11,7 +11,7 @@ import { findQueued, saveDelivery } from "./marks.js";
 
 export type Due = Pick<DeliveryRow, "message_id" | "room_id" | "seq" | "status"> & { due_at: number };
 
-/** Deliveries that may be offered now or later, in rooms where their agent is neither blocked nor stopped. */
+/** Deliveries that may be offered now or later, in open rooms where their agent is neither blocked nor stopped. */
 export function selectDue(db: Session["db"]) {
   return db
     .selectFrom("deliveries")
@@ -20,7 +20,9 @@ export function selectDue(db: Session["db"]) {
     .where(({ exists, selectFrom }) =>
       exists(
         selectFrom("participants")
+          .innerJoin("rooms", "rooms.id", "participants.room_id")
           .select(sql.lit(1).as("seated"))
+          .where("rooms.status", "<>", "archived")
           .whereRef("participants.room_id", "=", "deliveries.room_id")
           .whereRef("participants.actor_id", "=", "deliveries.agent_id")
           .where("participants.status", "<>", "blocked")

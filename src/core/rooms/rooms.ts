@@ -101,6 +101,9 @@ export function setRoomStatus(
     const users = { id: roomId, status };
     ledger.publish(pushEvent("room_participants", roomId, "room_status_changed", { users }));
     announceRoomUpdate(ledger, room);
+    for (const { id: agentId, type } of status === "archived" ? [] : activeMembers(room.roster)) {
+      if (type === "Agent") ledger.publish({ kind: "released", agentId, roomId });
+    }
     return room.row;
   });
 }
