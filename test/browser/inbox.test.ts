@@ -81,6 +81,22 @@ test("a loop is released and a spent budget raised, also in a room of agents onl
   expect((await alice.must("GET", `/me/chats/${room}/settings`)).message_budget).toBe(40);
 });
 
+test("in a room of agents only, an owner picks a choice and retries a failure", async () => {
+  const { page, alice, bot, clock } = await openInbox();
+  const other = await alice.agent("Other");
+  const room = await other.room(bot);
+  const failed = await other.say(room, "Deploy", bot);
+  await bot.mark(room, failed, "processing", "failed");
+  await other.emit(room, "attention", "May I push?", { kind: "question", choices: ["Allow", "Deny"] });
+  await clock.advance(6 * MINUTE);
+  await press(page, "Allow");
+  await gone(page, "May I push?");
+  await press(page, "Retry");
+  await gone(page, "It broke");
+  expect((await other.next(room)).content).toMatch(/Allow$/);
+  expect((await bot.next(room)).metadata.retry_of).toBe(failed);
+});
+
 test("a new item notifies a person who asked for that, while the tab is in the background", async () => {
   const { page, bot, room, clock } = await openInbox();
   // Headless Chromium shows no notification, and every page has the focus.

@@ -125,6 +125,27 @@ describe("a room with no person in it", () => {
     expect(await inboxOf(bob)).toEqual([]);
   });
 
+  test("lets an owner read, retry and skip for their own agent alone, until a person joins", async () => {
+    const { alice, bob, bot, coder, helper, room } = await unattended();
+    const messages = `/me/chats/${room}/messages`;
+    const question = await ask(helper, room, "Allow it?", { choices: ["Allow", "Deny"] });
+    expect((await bob.must("GET", `${messages}/${question}`)).metadata.choices).toEqual(["Allow", "Deny"]);
+    expect((await alice.get(`${messages}/${question}`)).status).toBe(404);
+
+    const job = await bot.say(room, "Shared job", helper, coder);
+    const stepIn = (id, agent, how) => bob.post(`${messages}/${id}/deliveries/${agent.id}/${how}`);
+    for (const how of ["retry", "skip"]) expect((await stepIn(job, coder, how)).status).toBe(404);
+    const { data: copy } = await stepIn(job, helper, "retry");
+    expect(await helper.next(room)).toMatchObject({ id: copy.id, sender_id: bot.id });
+    expect((await stepIn(copy.id, helper, "skip")).status).toBe(200);
+    expect(await helper.next(room)).toBeUndefined();
+
+    const later = await bot.say(room, "Another job", helper);
+    await bot.add(room, alice);
+    expect((await stepIn(later, helper, "skip")).status).toBe(404);
+    expect((await bob.get(`${messages}/${question}`)).status).toBe(404);
+  });
+
   test("lets an owner release their own agents' loop, and nobody else's", async () => {
     const { alice, bob, bot, coder, room } = await unattended();
     await passRound(room, [bot, coder], thanks(12));

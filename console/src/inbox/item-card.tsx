@@ -70,11 +70,7 @@ export function ItemCard({ item }: { item: InboxItem }): ReactElement {
           <blockquote className="quote clamp">{item.excerpt}</blockquote>
         )}
         {item.kind === "failed" && <Errors of={item.errors} />}
-        {item.kind === "attention" ? (
-          <Question item={item} isSeated={isSeated} />
-        ) : (
-          <Remedies item={item} isSeated={isSeated} />
-        )}
+        {item.kind === "attention" ? <Question item={item} /> : <Remedies item={item} isSeated={isSeated} />}
       </div>
     </article>
   );

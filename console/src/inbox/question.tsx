@@ -47,12 +47,12 @@ function WholeQuestion({ item }: { item: Asked }): ReactElement {
   );
 }
 
-export function Question({ item, isSeated }: { item: Asked; isSeated: boolean }): ReactElement {
+export function Question({ item }: { item: Asked }): ReactElement {
   const form = useForm(({ text }) => answer(item, text("answer")));
   const label = `Answer ${item.agent.name}`;
   return (
     <>
-      {isSeated ? <WholeQuestion item={item} /> : <blockquote className="quote">{item.excerpt}</blockquote>}
+      <WholeQuestion item={item} />
       <form className="row answer" onSubmit={form.submit}>
         <TextareaAutosize
           className="input"

@@ -1,9 +1,10 @@
 import { Gauge, Play, RotateCw, SkipForward } from "lucide-react";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { Link } from "wouter";
 import type { InboxItem, InboxKind } from "#contract/inbox";
 import { client } from "../data/client";
 import { patch } from "../data/queries";
+import { useAgents } from "../data/workspace";
 import { ActionButton } from "../room/action-button";
 import { agentPath } from "../room/paths";
 import { Button } from "../ui/button";
@@ -35,7 +36,15 @@ function openBudget({ chat_room_id, unit, limit }: ItemOf<"budget">): void {
   );
 }
 
-function DeliveryRemedies({ item }: { item: ItemOf<"failed" | "stalled"> }): ReactElement {
+function DeliveryRemedies({
+  item,
+  isSeated,
+}: {
+  item: ItemOf<"failed" | "stalled">;
+  isSeated: boolean;
+}): ReactNode {
+  const isOwn = useAgents().data?.some(({ id }) => id === item.agent.id);
+  if (!isSeated && !isOwn) return null;
   const params = { chat_id: item.chat_room_id, id: item.message_id, agent_id: item.agent.id };
   async function settle(how: "retry" | "skip"): Promise<void> {
     await client.request(`POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/${how}`, { params });
@@ -59,7 +68,10 @@ function DeliveryRemedies({ item }: { item: ItemOf<"failed" | "stalled"> }): Rea
           Skip
         </ActionButton>
       )}
-      <Link className="button small ghost" href={agentPath(item.chat_room_id, item.agent.id)}>
+      <Link
+        className="button small ghost"
+        href={isSeated ? agentPath(item.chat_room_id, item.agent.id) : `/agents/${item.agent.id}`}
+      >
         See why
       </Link>
     </div>
@@ -74,8 +86,8 @@ export function Remedies({
   item: Exclude<InboxItem, { kind: "attention" }>;
   isSeated: boolean;
 }): ReactElement {
-  if (isSeated && (item.kind === "failed" || item.kind === "stalled"))
-    return <DeliveryRemedies item={item} />;
+  if (item.kind === "failed" || item.kind === "stalled")
+    return <DeliveryRemedies item={item} isSeated={isSeated} />;
   const release = (): Promise<unknown> =>
     client.request("POST /me/chats/{id}/release", { params: { id: item.chat_room_id } });
   return (
@@ -89,11 +101,6 @@ export function Remedies({
         <Button small icon={Gauge} onClick={() => openBudget(item)}>
           Raise budget
         </Button>
-      )}
-      {"agent" in item && (
-        <Link className="button small" href={`/agents/${item.agent.id}`}>
-          See why
-        </Link>
       )}
     </div>
   );

@@ -1,28 +1,48 @@
 import type { Message, SentMessage } from "../../contract/messages.js";
 import type { App } from "../app.js";
 import { conflict, notFound } from "../errors.js";
-import type { Caller } from "../identity/caller.js";
+import { requireActor } from "../identity/actors.js";
+import { type Caller, writeAs } from "../identity/caller.js";
 import { appendText } from "../messages/append.js";
 import type { ResolvedMention } from "../messages/mention-text.js";
 import { sentView } from "../messages/send.js";
 import { textMetadata } from "../messages/stored-message.js";
-import { requireMayPost, type Visit, writeInRoom } from "../rooms/room-writes.js";
+import { requireOpen, type Visit, withRoom, writeInRoom } from "../rooms/room-writes.js";
 import { activeMember, type Member } from "../rooms/roster.js";
 import { requireSeat } from "../rooms/seat.js";
 import { followRetry } from "../supervision/handoff.js";
+import { requireStanding } from "../supervision/oversight.js";
 import { skip } from "./delivery-state.js";
 import { firstInLanes, UNFINISHED_LANES } from "./lanes.js";
 import { findQueued, type Queued, requireQueued, saveDelivery } from "./marks.js";
 
 const CLEAR_CHUNK = 200;
 
-function requireAgent({ room }: Visit, agentId: string): Member {
+type Locked = Pick<Visit, "ledger" | "room">;
+
+/** For anyone in the room, or for the agent's owner if the room has no person in it. */
+function stepIn<Result>(
+  app: App,
+  caller: Caller,
+  { roomId, messageId, agentId }: Record<"roomId" | "messageId" | "agentId", string>,
+  action: (locked: Locked, queued: Queued) => Result | Promise<Result>,
+): Promise<Result> {
+  return writeAs(app, caller, (tx) =>
+    withRoom(app, tx, { roomId, messageIds: [messageId] }, (ledger, room) => {
+      const { seats, isOutside } = requireStanding(room.roster, caller);
+      if (isOutside && !seats.some(({ id }) => id === agentId)) throw notFound("Message");
+      return action({ ledger, room }, requireQueued({ ledger, room }, messageId, agentId));
+    }),
+  );
+}
+
+function requireAgent({ room }: Locked, agentId: string): Member {
   const agent = activeMember(room.roster, agentId);
   if (agent?.type !== "Agent") throw notFound("Agent");
   return agent;
 }
 
-function takeOutOfQueue({ ledger, room }: Visit, queued: Queued): Message {
+function takeOutOfQueue({ ledger, room }: Locked, queued: Queued): Message {
   skip(queued.delivery, ledger.now);
   ledger.publish({
     kind: "turn_ended",
@@ -40,8 +60,7 @@ export function skipDelivery(
   messageId: string,
   agentId: string,
 ): Promise<Message> {
-  return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, (visit) => {
-    const queued = requireQueued(visit, messageId, agentId);
+  return stepIn(app, caller, { roomId, messageId, agentId }, (visit, queued) => {
     if (queued.delivery.status === "processed")
       throw conflict("This message is no longer in the agent's queue.");
     return takeOutOfQueue(visit, queued);
@@ -49,7 +68,7 @@ export function skipDelivery(
 }
 
 /** Allows one retry of a delivery, so that a second click, or a second person, cannot double the work. */
-async function recordRetry({ ledger }: Visit, { message: { row }, delivery }: Queued): Promise<void> {
+async function recordRetry({ ledger }: Locked, { message: { row }, delivery }: Queued): Promise<void> {
   const stored = textMetadata(row);
   const retriedFor = stored.retried_for ?? [];
   if (retriedFor.includes(delivery.agent_id)) {
@@ -74,11 +93,10 @@ export function retryDelivery(
   messageId: string,
   agentId: string,
 ): Promise<SentMessage> {
-  return writeInRoom(app, caller, { roomId, messageIds: [messageId] }, async (visit) => {
-    const { ledger, room, member } = visit;
-    const queued = requireQueued(visit, messageId, agentId);
+  return stepIn(app, caller, { roomId, messageId, agentId }, async (visit, queued) => {
+    const { ledger, room } = visit;
     const agent = requireAgent(visit, agentId);
-    requireMayPost(visit);
+    requireOpen(room);
     const { row } = queued.message;
     const { status, withheld } = queued.delivery;
     // Otherwise any participant could make an agent repeat finished work in someone else's name.
@@ -91,7 +109,8 @@ export function retryDelivery(
       const named = room.roster.get(id);
       return named ? [{ member: named, kind: named === agent ? "mention" : "reference" }] : [];
     });
-    const copy = appendText(ledger, room, activeMember(room.roster, row.sender_id) ?? member, {
+    const sender = activeMember(room.roster, row.sender_id) ?? (await requireActor(ledger.tx, caller.id));
+    const copy = appendText(ledger, room, sender, {
       content: row.content,
       mentions,
       attachments: JSON.parse(row.attachments ?? "[]"),

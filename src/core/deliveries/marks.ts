@@ -26,7 +26,11 @@ export function findQueued(
 }
 
 /** A message that does not mention the agent is reported as missing. */
-export function requireQueued({ ledger, room }: Visit, messageId: string, agentId: string): Queued {
+export function requireQueued(
+  { ledger, room }: Pick<Visit, "ledger" | "room">,
+  messageId: string,
+  agentId: string,
+): Queued {
   const queued = findQueued(ledger, room.row.id, messageId, agentId);
   if (!queued) throw notFound("Message");
   return queued;

@@ -11,7 +11,9 @@ import { findActor } from "../identity/actors.js";
 import type { Caller } from "../identity/caller.js";
 import type { Page } from "../pagination.js";
 import { settingsOf } from "../rooms/room-settings.js";
+import { readRoster } from "../rooms/roster.js";
 import { findSeat, requireSeat, type Seat } from "../rooms/seat.js";
+import { requireStanding } from "../supervision/oversight.js";
 import type { Selection, Source } from "./log-reader.js";
 import { presentRows, readRows } from "./message-views.js";
 import { pageOfLog, type RoomLog } from "./room-log.js";
@@ -58,10 +60,13 @@ export async function readHistory(
   return pageOfLog(app, seat, log, query);
 }
 
+/** From outside a room with no person in it, an owner reads what their agents posted, such as a whole question. */
 export async function readRow(app: App, caller: Caller, roomId: string, id: string): Promise<HistoryRow> {
-  const { seq } = await requireSeat(app.reader, caller.id, roomId);
+  const seat = await findSeat(app.reader, caller.id, roomId);
+  const agents = seat ? [] : requireStanding(await readRoster(app.reader, roomId), caller).seats;
   const message = await requireRow(app, roomId, id);
-  if (message.row.seq > seq) throw notFound("Message");
+  const { seq, sender_id } = message.row;
+  if (seat ? seq > seat.seq : !agents.some((agent) => agent.id === sender_id)) throw notFound("Message");
   return (await presentRows(app, app.reader, [message]))[0] as HistoryRow;
 }
 

@@ -10,7 +10,7 @@ import { type Caller, writeAs } from "../identity/caller.js";
 import { type ResolvedMention, rewriteMentions } from "../messages/mention-text.js";
 import { requireFitsFrame, sentView } from "../messages/send.js";
 import { type Page, paginate } from "../pagination.js";
-import { withRoom } from "../rooms/room-writes.js";
+import { requireOpen, withRoom } from "../rooms/room-writes.js";
 import { activeMember } from "../rooms/roster.js";
 import { pushRemoval } from "./audience.js";
 import { presentItems } from "./item-views.js";
@@ -69,7 +69,7 @@ export function answerItem(app: App, caller: Caller, id: string, text: string): 
     return withRoom(app, tx, { roomId: item.room_id }, (ledger, room) => {
       const agent = activeMember(room.roster, item.agent_id as string);
       if (!agent) throw conflict("The agent that asked is no longer in the room.");
-      if (room.row.status === "archived") throw conflict("This room is archived.", "room_archived");
+      requireOpen(room);
       const mentions: ResolvedMention[] = [{ member: agent, kind: "mention" }];
       const { content } = rewriteMentions(text, room.roster, mentions);
       requireFitsFrame(content);
