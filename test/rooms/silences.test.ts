@@ -33,6 +33,8 @@ test("a silence is a stretch of the room's threshold or more in which the agent 
   await alice.must("PATCH", `/me/chats/${room}/settings`, { settings: { silent_after_seconds: 1800 } });
   expect(await silences({ from: at(0) })).toEqual([[29, 69]]);
 
+  const [first] = (await alice.must("GET", `${path}?from=1969-12-31T23:59:59.5Z`)).silences;
+  expect(first.from).toBe("1970-01-01T00:00:00.000000Z");
   expect((await alice.get(`${path}?from=yesterday`)).status).toBe(422);
   expect((await (await workspace.user("bob")).get(`${path}?from=${at(0)}`)).status).toBe(404);
 });

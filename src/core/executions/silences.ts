@@ -41,7 +41,8 @@ export async function readSilences(
     (await app.reader.run(post, { agentId, roomId, after, until: Math.min(until, seat.seq) }))[0]?.seq;
 
   const silences: Silences["silences"] = [];
-  let at = microsFromIso(query.from);
+  // No row is older than 1970, and neither is any time that we format.
+  let at = Math.max(0, microsFromIso(query.from));
   for (let step = 1; at + threshold <= end; step++) {
     if (step > limits.silence_search_steps) return { silences, complete: false };
     if (step % STEPS_BETWEEN_PAUSES === 0) await new Promise(setImmediate);
