@@ -9,7 +9,7 @@ import { expectedOf, rows } from "../access/route-rows.js";
 import { request } from "../support/http.js";
 import { entry, fileOf } from "../transfer/files.js";
 import { casesFor, patience, SEED } from "./runs.js";
-import { anyValue, awkwardText, damaged, encode, mangled, shapedLike } from "./values.js";
+import { anyValue, awkwardText, blended, damaged, encode, mangled, shapedLike } from "./values.js";
 
 const CASES_PER_FIXTURE = 20;
 const LONGEST_URL = 15_000;
@@ -39,7 +39,12 @@ function bodiesFor(spec, given, known) {
   if (!spec.body) return sometimes(fc.uint8Array());
   const shaped = shapedLike(spec.body, known);
   const working = fc.constant(given.body ?? {});
-  const values = fc.oneof({ weight: 3, arbitrary: shaped }, mangled(shaped), mangled(working), working);
+  const values = fc.oneof(
+    { weight: 3, arbitrary: blended(given.body, shaped) },
+    shaped,
+    mangled(shaped),
+    mangled(working),
+  );
   return fc.oneof({ weight: 9, arbitrary: values.map(encode) }, damaged(working.map(encode)));
 }
 
@@ -56,7 +61,13 @@ function queriesFor(spec, given, known) {
       .map((pair) => pair.map(escaped).join("="))
       .join("&");
   const withoutCursor = shaped.map(({ cursor, ...query }) => query);
-  return fc.oneof({ weight: 3, arbitrary: withoutCursor }, shaped, mangled(withoutCursor)).map(spelled);
+  return fc
+    .oneof(
+      { weight: 2, arbitrary: blended(given.query ?? {}, shaped) },
+      withoutCursor,
+      mangled(withoutCursor),
+    )
+    .map(spelled);
 }
 
 function headersFor(spec, given) {

@@ -42,9 +42,13 @@ const longText = (length) =>
     return Array.from({ length }, (_, index) => String.fromCodePoint(point(index))).join("");
   });
 
-function textOf({ format, maxLength = 1000 }, known) {
+function textOf({ format, pattern, maxLength = 1000 }, known) {
   if (format === "uuid") return fc.oneof({ weight: 4, arbitrary: fc.constantFrom(...known.ids) }, fc.uuid());
-  if (format === "date-time") return fc.constantFrom(...TIMES);
+  // A time that may lack its zone has a pattern, and no format.
+  const fitting = pattern
+    ? [...TIMES, ...AWKWARD_WORDS].filter((text) => new RegExp(pattern).test(text))
+    : [];
+  if (fitting.length > 0) return fc.constantFrom(...fitting);
   const names = fc.constantFrom(...known.ids, ...known.handles);
   return fc.oneof({ weight: 5, arbitrary: awkwardText }, names, longText(Math.min(maxLength, 1000)));
 }
@@ -105,6 +109,17 @@ export function mangled(values) {
     const places = placesIn(value);
     return replaced(value, places[choice % places.length], other);
   });
+}
+
+/** A value that works, with one field from a generated one. Few values that are generated whole pass every rule. */
+export function blended(working, values) {
+  function blend(base, other, choice) {
+    const keys = Object.keys(other ?? {});
+    if (base?.constructor !== Object || keys.length === 0) return other;
+    const key = keys[choice % keys.length];
+    return { ...base, [key]: blend(base[key], other[key], choice) };
+  }
+  return fc.tuple(values, fc.nat()).map(([other, choice]) => blend(working, other, choice));
 }
 
 /** The same texts as bytes, with a few of them overwritten, inserted or cut out. */
