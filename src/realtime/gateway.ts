@@ -80,7 +80,7 @@ export class Gateway {
   async close(): Promise<void> {
     this.#closing = true;
     clearInterval(this.#sweep);
-    // Phoenix clients take 1000 and 1001 as final, and would not come back after the restart.
+    // Band's Python client takes 1000 and 1001 as final, and would not come back after the restart.
     for (const connection of this.hub.connections())
       connection.end(CloseCode.Restart, "The server is restarting");
     const closed = Promise.allSettled([...this.#streams].map((stream) => once(stream, "close")));

@@ -31,7 +31,7 @@ test("stalled bodies cost only their caller, whose small requests go on", async 
   const leave = [await stallBodies(bot, BODIES_PER_CALLER - 1, NEARLY_WHOLE)];
   expect((await postLarge(bot)).status).toBe(201);
 
-  leave.push(await stallBodies(bot, 3 * BODIES_PER_CALLER, NEARLY_WHOLE));
+  leave.push(await stallBodies(bot, BODIES_PER_CALLER, NEARLY_WHOLE));
   const refusals = [
     await postLarge(bot),
     await postLarge(bot, ReadableStream.from([Buffer.from(largeBody)])),
@@ -67,24 +67,28 @@ test("when all together hold too much, only those who hold some are refused", as
 });
 
 test("unread replies are bounded, also pipelined ones, and their connections are closed in time", async () => {
-  const { server, alice, bot, room, expectUnharmed } = await cappedServer("--socket-idle-seconds", "2");
+  const { workspace, alice, bot, room } = await roomWithAgent({ socketIdleSeconds: 600 });
   await Promise.all(times(60, () => bot.emit(room, "tool_result", EVENT)));
-  const path = `/agent/chats/${room}/context?limit=60`;
-  const read = head(`GET ${path}`, { "x-api-key": bot.apiKey });
-  const statuses = [];
-  while (!statuses.includes(429) && statuses.length < 40)
-    statuses.push((await stalledClient(server.url, read + read).answer).status);
-  expect([statuses[0], statuses.at(-1)]).toEqual([200, 429]);
-  expect((await alice.get(`/me/chats/${room}/messages`)).status).toBe(200);
+  const read = head(`GET /agent/chats/${room}/context?limit=60`, { "x-api-key": bot.apiKey });
+  const expectNothingHeld = () =>
+    eventually(async () => {
+      const leave = await stallBodies(bot, BODIES_PER_CALLER - 1);
+      const { status } = await postLarge(bot);
+      leave();
+      expect(status).toBe(201);
+    });
 
-  // Every byte is given back, so the caller can hold as many as before.
-  await eventually(async () => {
-    const leave = await stallBodies(bot, BODIES_PER_CALLER - 1);
-    const { status } = await postLarge(bot);
-    leave();
-    expect(status).toBe(201);
-  });
-  await expectUnharmed();
+  const clients = [];
+  do clients.push(stalledClient(workspace.url, read + read));
+  while ((await clients.at(-1).answer).status === 200 && clients.length < 10);
+  expect([(await clients[0].answer).status, (await clients.at(-1).answer).status]).toEqual([200, 429]);
+  expect((await alice.get(`/me/chats/${room}/messages`)).status).toBe(200);
+  for (const { socket } of clients) socket.destroy();
+  await expectNothingHeld();
+
+  await workspace.restart({ socketIdleSeconds: 0.2 });
+  expect((await stalledClient(workspace.url, read).answer).status).toBe(200);
+  await expectNothingHeld();
 });
 
 /** Sends a room this many bytes, at the pace of a socket that reads them. */

@@ -8,7 +8,7 @@ import { startCast } from "../access/cast.js";
 import { expectedOf, rows } from "../access/route-rows.js";
 import { request } from "../support/http.js";
 import { entry, fileOf } from "../transfer/files.js";
-import { casesFor, patience, SEED } from "./runs.js";
+import { casesFor, patience, SEED, skipsStore } from "./runs.js";
 import { anyValue, awkwardText, blended, damaged, encode, mangled, shapedLike } from "./values.js";
 
 const CASES_PER_FIXTURE = 20;
@@ -123,7 +123,7 @@ async function expectReadable({ workspace, owner }, room) {
     await owner.must("GET", `/me/chats/${room}/${path}`);
 }
 
-test.skipIf(process.env.TEST_STORE === "cluster")(
+test.skipIf(skipsStore)(
   "every route answers generated requests, valid and mangled, within its contract and with no 5xx",
   patience,
   async () => {

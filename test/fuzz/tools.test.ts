@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toolsFor } from "../../src/mcp/tools/index.js";
 import { roomWithAgent } from "../support/workspace.js";
-import { casesFor, patience, SEED } from "./runs.js";
+import { casesFor, patience, SEED, skipsStore } from "./runs.js";
 import { encode, mangled, shapedLike } from "./values.js";
 
 const toolCount = Object.values(toolsFor).flat().length;
 
-test.skipIf(process.env.TEST_STORE === "cluster")(
+test.skipIf(skipsStore)(
   "every MCP tool answers generated calls, valid and mangled, with no fault of the server's",
   patience,
   async () => {

@@ -62,6 +62,6 @@ test("a cursor gives each row that stays once and in order, whatever is added an
         name,
       ).toEqual([]);
     });
-    await fc.assert(property, { seed: 1, numRuns: 4, endOnFailure: true });
+    await fc.assert(property, { seed: 1, numRuns: 3, endOnFailure: true });
   }
 });

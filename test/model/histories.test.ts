@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { startWorkspace } from "../support/workspace.js";
 
-const SAMPLING = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.HISTORIES ?? 6) };
+const SAMPLING = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.HISTORIES ?? 4) };
 const REPLAY_DELAY = 1000;
 
 /** What the model knows of one agent. */

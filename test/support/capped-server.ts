@@ -7,9 +7,9 @@ const HEAP_MIB = 256;
 const RESIDENT_MIB = 768;
 
 /** A server process that dies if its heap passes a cap, with `alice`, her `bot` and their room. */
-export async function cappedServer(...flags) {
+export async function cappedServer() {
   const storage = await temporaryStorage();
-  const server = await serve(storage, ["--rate-limit", "0", "--log-level", "warn", ...flags], {
+  const server = await serve(storage, ["--rate-limit", "0", "--log-level", "warn"], {
     NODE_OPTIONS: `--max-old-space-size=${HEAP_MIB}`,
   });
   const alice = await server.user("alice");
