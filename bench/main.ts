@@ -25,7 +25,7 @@ async function benchmark(options: Options): Promise<void> {
   const plan: Plan = {
     targets,
     measures: MEASURES.filter(({ name }) => options.measures?.includes(name) ?? true),
-    workload: { ...defaults, rounds, seconds, warmUpSeconds: Math.min(defaults.warmUpSeconds, seconds) },
+    workload: { ...defaults, rounds, seconds },
     site: { folder, core: cores?.server, teardown },
     profileFolder: options.profile,
     interrupted: cleanUpOnInterrupt(folder, teardown),
