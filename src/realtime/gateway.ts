@@ -17,6 +17,9 @@ import { recentPolls } from "./room-feed.js";
 
 const GOODBYE_GRACE = 2 * SECOND;
 const RELEASE_RETRY = SECOND;
+/** Sockets that come this close together wait for a few more, and share a commit with them. */
+const CROWD_MS = 50;
+const GATHER_MS = 10;
 const SWEEPS_PER_IDLE_PERIOD = 30;
 
 /** The life of this node's sockets: admission, silence and shutdown. */
@@ -26,6 +29,8 @@ export class Gateway {
   readonly #streams = new Set<Duplex>();
   readonly #sweep: NodeJS.Timeout;
   #closing = false;
+  #lastArrivalAt = Number.NEGATIVE_INFINITY;
+  #gathering: Promise<void> | undefined;
 
   constructor(readonly app: App) {
     this.hub = new Hub(app);
@@ -37,6 +42,7 @@ export class Gateway {
 
   /** Takes the caller's place in the registry, before the handshake is answered. */
   async admit(caller: Caller, stream: Duplex, onConflict: OnConflict): Promise<Connection> {
+    await this.#gather();
     if (this.#closing || stream.destroyed) throw unavailable("The server is stopping.", "tracking_failed");
     if (caller.type === "Agent") {
       // An agent that closes and reconnects at once must not find its own old socket in the way.
@@ -86,6 +92,18 @@ export class Gateway {
     const closed = Promise.allSettled([...this.#streams].map((stream) => once(stream, "close")));
     await Promise.race([closed, delay(GOODBYE_GRACE, undefined, { ref: false })]);
     for (const stream of this.#streams) stream.destroy();
+  }
+
+  /** Node accepts one connection a turn, so each socket of a stampede would otherwise pay for a sync of its own. */
+  #gather(): Promise<void> | undefined {
+    const isCrowd = performance.now() - this.#lastArrivalAt < CROWD_MS;
+    this.#lastArrivalAt = performance.now();
+    if (isCrowd) {
+      this.#gathering ??= delay(GATHER_MS).then(() => {
+        this.#gathering = undefined;
+      });
+    }
+    return this.#gathering;
   }
 
   readonly #forget = (connection: Connection): void => {

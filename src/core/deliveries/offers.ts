@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Message } from "../../contract/messages.js";
 import type { Session } from "../../store/engine.js";
+import { prepare } from "../../store/prepared-query.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
 import type { App } from "../app.js";
 import type { Caller } from "../identity/caller.js";
@@ -55,14 +56,15 @@ export async function offer(app: App, caller: Caller, due: Due): Promise<Message
   return (await readRows(app, [due.message_id]))[0] as Message | undefined;
 }
 
-function spunOut({ db }: Session, agentId: string) {
-  return db
+const anySpunOut = prepare<{ agentId: string }>()((db, { agentId }) =>
+  db
     .selectFrom("deliveries")
     .select("message_id")
     .where("agent_id", "=", agentId)
     .where("status", "=", sql.lit("processing"))
-    .where("due_at", ">", IN_PLACE);
-}
+    .where("due_at", ">", IN_PLACE)
+    .limit(sql.lit(1)),
+);
 
 /** Puts half-done work back at the head of the line: a fresh client, or a resumed one, gets a fresh start. */
 export async function forgiveSpinning(tx: Session, agentId: string, roomId?: string): Promise<void> {
@@ -77,7 +79,7 @@ export async function forgiveSpinning(tx: Session, agentId: string, roomId?: str
 
 export async function forgiveSpinningOnJoin(app: App, agentId: string, roomId?: string): Promise<void> {
   // Nearly always there is nothing to do, and a read is far cheaper than a commit.
-  if (await spunOut(app.reader, agentId).limit(1).executeTakeFirst()) {
+  if ((await app.reader.run(anySpunOut, { agentId })).length > 0) {
     await app.queue.write((tx) => forgiveSpinning(tx, agentId, roomId));
   }
 }

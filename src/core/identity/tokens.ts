@@ -1,4 +1,4 @@
-import { errors, type JWTPayload, jwtVerify, SignJWT } from "jose";
+import type { JWTPayload } from "jose";
 import type { Token } from "../../contract/accounts.js";
 import type { App } from "../app.js";
 import { iso, MINUTE, SECOND } from "../clock.js";
@@ -11,6 +11,9 @@ const TOKEN_LIFETIME = 15 * MINUTE;
 /** What a JWT is for. One made for either purpose is worthless for the other. */
 type Audience = "api" | "device";
 
+// Most servers see no JWT until well after their start, which this would slow.
+const loadJose = (): Promise<typeof import("jose")> => import("jose");
+
 const keyOf = async (app: App): Promise<Uint8Array> => Buffer.from(await signingKey(app), "base64url");
 
 export async function signClaims(
@@ -21,6 +24,7 @@ export async function signClaims(
 ): Promise<{ jwt: string; expiresAt: number }> {
   const iat = Math.floor(app.clock.now() / SECOND);
   const exp = iat + lifetimeMs / SECOND;
+  const { SignJWT } = await loadJose();
   const unsigned = new SignJWT({ ...claims, aud: audience, iat, exp });
   const jwt = await unsigned.setProtectedHeader({ alg: "HS256", typ: "JWT" }).sign(await keyOf(app));
   return { jwt, expiresAt: exp * SECOND };
@@ -28,6 +32,7 @@ export async function signClaims(
 
 /** Resolves to nothing for a JWT that is malformed, expired or not ours. */
 export async function readClaims(app: App, audience: Audience, jwt: string): Promise<JWTPayload | undefined> {
+  const { errors, jwtVerify } = await loadJose();
   const options = { audience, algorithms: ["HS256"], currentDate: new Date(app.clock.now()) };
   try {
     return (await jwtVerify(jwt, await keyOf(app), options)).payload;
