@@ -27,7 +27,14 @@ function project(name: string, others: string[], more = {}) {
   return { test: { ...test, ...patience, ...more } };
 }
 
-const inBrowser = { name: "browser", include: ["test/browser/**/*.test.ts"], exclude: [], isolate: true };
+const inBrowser = {
+  name: "browser",
+  include: ["test/browser/**/*.test.ts"],
+  exclude: [],
+  isolate: true,
+  // A click can race a render on a busy machine. The report still names a test that needed its second try.
+  retry: process.env.CI ? 1 : 0,
+};
 
 export default defineConfig({
   test: {

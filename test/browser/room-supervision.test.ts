@@ -100,6 +100,9 @@ test("an owner adds, promotes and blocks, and the other person's page follows at
   await owner.choose("Actions for bob", "Block");
   await owner.button("Block", owner.dialog).click();
   await member.page.getByText("This room is not open to you").waitFor();
+  // The row moves to another list, and the dialog gives the focus back. Either would close an open menu.
+  await owner.panel.getByText(/^Blocked · 1/).waitFor();
+  await owner.dialog.waitFor({ state: "hidden" });
   await owner.choose("Actions for bob", "Unblock");
   await member.composer.waitFor();
 

@@ -6,8 +6,8 @@ import { storableText } from "../text.js";
 
 /** The file, its `messages` and a row enclose the metadata. */
 const MOST_DEPTH = 3 + limits.metadata_depth;
-const BATCH_ROWS = 200;
-const BATCH_BYTES = 256 * 1024;
+const BATCH_ROWS = 100;
+const BATCH_BYTES = 128 * 1024;
 const BYTES_PER_TURN = 32 * 1024;
 
 export function requireImportSize(bytes: number): void {
