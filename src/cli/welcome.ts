@@ -1,26 +1,15 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { linkFor } from "../core/identity/sign-in-links.js";
 import { ensureAdmin } from "../core/identity/users.js";
 import { recordPublicUrl } from "../core/identity/workspace.js";
 import type { RunningServer } from "../server.js";
-
-function writePrivately(folder: string, name: string, text: string): string {
-  const path = join(folder, name);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  // A mode applies only to a new file.
-  rmSync(path, { force: true });
-  writeFileSync(path, `${text}\n`, { mode: 0o600, flush: true });
-  return path;
-}
+import { writePrivateFile } from "./private-file.js";
 
 /** Makes sure that someone can get in, and says how. */
 export async function welcome({ app, url }: RunningServer): Promise<void> {
   await recordPublicUrl(app);
-  let keyPath = "";
-  const admin = await ensureAdmin(app, (key) => {
-    keyPath = writePrivately(app.settings.dataDir, "admin.key", key);
-  });
+  const keyPath = join(app.settings.dataDir, "admin.key");
+  const admin = await ensureAdmin(app, (key) => writePrivateFile(keyPath, `${key}\n`));
   const lines = [`Bandstand is listening on ${url}`];
   if (admin) {
     lines.push(
