@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { defaultSettings } from "../core/settings.js";
 import { readIfPresent, readJsonIfPresent, writePrivateFile } from "./private-file.js";
 import { quickClient } from "./quick-client.js";
 import { configFolder } from "./saved-logins.js";
@@ -10,6 +11,10 @@ interface Announcement {
   pid: number;
   node_id: string;
 }
+
+export const DEFAULT_URL = `http://${defaultSettings.host}:${defaultSettings.port}`;
+
+export const adminKeyPath = (dataDir: string): string => join(dataDir, "admin.key");
 
 const fileIn = (dataDir: string): string => join(dataDir, "server.json");
 

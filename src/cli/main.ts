@@ -6,9 +6,9 @@ import { printError } from "./terminal.js";
 type Loader = () => Promise<(program: Command) => void>;
 
 const loaders: Record<string, Loader> = {
-  serve: async () => (await import("./serve.js")).addServeCommand,
-  user: async () => (await import("./user.js")).addUserCommand,
-  run: async () => (await import("./run.js")).addRunCommand,
+  serve: async () => (await import("./operator/serve.js")).addServeCommand,
+  user: async () => (await import("./operator/user.js")).addUserCommand,
+  run: async () => (await import("./run/run.js")).addRunCommand,
   "login logout whoami": async () => (await import("./commands/login.js")).addLoginCommands,
   agent: async () => (await import("./commands/agent.js")).addAgentCommand,
   room: async () => (await import("./commands/room.js")).addRoomCommand,
@@ -19,7 +19,8 @@ const loaders: Record<string, Loader> = {
   status: async () => (await import("./commands/status.js")).addStatusCommand,
   search: async () => (await import("./commands/search.js")).addSearchCommand,
   "download export import": async () => (await import("./commands/transfer.js")).addTransferCommands,
-  "backup restore migrate": async () => (await import("./operator-commands.js")).addOperatorCommands,
+  "backup restore": async () => (await import("./operator/backup.js")).addBackupCommands,
+  migrate: async () => (await import("./operator/migrate.js")).addMigrateCommand,
 };
 
 /** Only the named command is loaded, which keeps it quick to start. Help and suggestions need them all. */

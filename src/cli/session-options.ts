@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { setting } from "./storage-options.js";
+import { setting } from "./options.js";
 
 export interface SessionOptions {
   url?: string | undefined;

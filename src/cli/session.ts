@@ -1,7 +1,13 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Client } from "../client/client.js";
 import { defaultSettings } from "../core/settings.js";
-import { findLocalServer, type LocalServer, listLocalServers } from "./local-server.js";
+import {
+  adminKeyPath,
+  DEFAULT_URL,
+  findLocalServer,
+  type LocalServer,
+  listLocalServers,
+} from "./local-server.js";
 import { readIfPresent } from "./private-file.js";
 import { readLogins } from "./saved-logins.js";
 import type { SessionOptions } from "./session-options.js";
@@ -13,8 +19,6 @@ export interface Session {
   /** Where the key came from, for messages. */
   keySource: string;
 }
-
-const DEFAULT_URL = `http://${defaultSettings.host}:${defaultSettings.port}`;
 
 /** One spelling for each server, so that a key can be matched with the server that it is for. */
 function canonical(url: string): string {
@@ -58,12 +62,14 @@ export async function findSession(options: SessionOptions): Promise<Session> {
   if (saved && !(dataDir && options.data)) return { url, apiKey: saved, keySource: '"bandstand login"' };
 
   const folder = dataDir ?? (await localServer(options, url))?.dataDir;
-  const keyPath = folder && join(folder, "admin.key");
+  const keyPath = folder && adminKeyPath(folder);
   const apiKey = keyPath && readIfPresent(keyPath)?.trim();
   if (keyPath && apiKey) return { url, apiKey, keySource: keyPath };
   if (saved) return { url, apiKey: saved, keySource: '"bandstand login"' };
+  const advice = folder
+    ? `Its folder ${folder} has no admin.key, which only a workspace's first start writes. "bandstand user add HANDLE --admin" on its store makes a key.`
+    : 'On the machine where "bandstand serve" is running, --data with its data folder is enough.';
   throw new Error(
-    `You have no key for ${url}. Run "bandstand login URL", or set BANDSTAND_API_KEY. ` +
-      'On the machine where "bandstand serve" is running, --data with its data folder is enough.',
+    `You have no key for ${url}. Run "bandstand login URL", or set BANDSTAND_API_KEY. ${advice}`,
   );
 }

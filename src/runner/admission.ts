@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { senderOf } from "../client/agent/addressing.js";
 import type { Turn } from "../client/index.js";
+import { limits } from "../contract/limits.js";
 
 /** Handles of the people and agents who may use the program, besides the owner and the owner's agents. */
 export type Allowed = readonly string[] | "anyone";
@@ -49,7 +50,8 @@ export class Admission {
 
 /** For a sender who has left the room since. */
 async function handleOfPeer({ client, signal }: Turn, id: string): Promise<string | undefined> {
-  for await (const peer of client.paginate("GET /agent/peers", { query: { page_size: 100 }, signal }))
+  const query = { page_size: limits.page_size };
+  for await (const peer of client.paginate("GET /agent/peers", { query, signal }))
     if (peer.id === id) return peer.handle;
   return undefined;
 }

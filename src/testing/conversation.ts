@@ -1,6 +1,7 @@
 import { type Client, type HistoryRow, type OutgoingFile, readableText } from "../client/index.js";
-import { unlessAborted } from "../client/waiting.js";
+import { limits } from "../contract/limits.js";
 import type { DeliveryStatus } from "../contract/messages.js";
+import { Doorbell } from "../core/doorbell.js";
 
 export interface TestActor {
   id: string;
@@ -63,7 +64,10 @@ const ROWS_QUOTED = 10;
 
 async function readRows({ client }: TestActor, room: InRoom, from?: string): Promise<Row[]> {
   const rows: Row[] = [];
-  const input = { params: { chat_id: room.id }, query: { sort_order: "asc", limit: 100, from } } as const;
+  const input = {
+    params: { chat_id: room.id },
+    query: { sort_order: "asc", limit: limits.page_size, from },
+  } as const;
   for await (const row of client.paginate("GET /me/chats/{chat_id}/messages", input))
     rows.push({ ...row, text: readableText(row) });
   return rows;
@@ -79,21 +83,18 @@ interface Search<Found> extends WaitOptions {
 async function watch<Found>(person: TestActor, room: InRoom, search: Search<Found>): Promise<Found> {
   const { from, find, whyNot, timeoutMs = PATIENCE_MS } = search;
   const patience = AbortSignal.timeout(timeoutMs);
-  let onChange = (): void => {};
-  const stir = (): void => onChange();
+  const doorbell = new Doorbell();
+  const { ring } = doorbell;
   const socket = person.client.connect();
-  const listeners = { message_created: stir, message_updated: stir, event_created: stir, onJoin: stir };
+  const listeners = { message_created: ring, message_updated: ring, event_created: ring, onJoin: ring };
   socket.subscribe("chat_room", room.id, listeners);
   try {
     for (;;) {
-      const changed = new Promise<void>((resolve) => {
-        onChange = resolve;
-      });
       const rows = await readRows(person, room, from);
       const found = find(rows);
       if (found) return found;
       if (patience.aborted) throw new Error(`After ${timeoutMs} ms, ${whyNot(rows)}`);
-      await unlessAborted(changed, patience).catch(() => {});
+      await doorbell.next(patience);
     }
   } finally {
     await socket.close();

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { serve } from "../support/processes.js";
 import { temporaryStorage } from "../support/storage.js";
@@ -23,6 +23,25 @@ test("on the server's machine the commands work from any folder, with no set-up"
   expect(await refusal(`whoami --data ${storage.dataDir}`)).toContain("No server is running");
   await second.stop();
   expect(readdirSync(`${env.BANDSTAND_CONFIG_DIR}/servers`)).toEqual([String(first.child.pid)]);
+});
+
+test("a data folder without the first key is named, with a way to get one", async () => {
+  const { refusal, env } = shellOf();
+  const storage = await temporaryStorage();
+  await (await serve(storage, [], env)).printed(/For another/);
+  rmSync(`${storage.dataDir}/admin.key`);
+  expect(await refusal("whoami")).toMatch(/has no admin\.key.*user add/);
+});
+
+test("in the wrong folder, a link makes no workspace, and a new person comes with a warning", async () => {
+  const { cwd, run, refusal } = shellOf();
+  expect(await refusal("user link admin")).toContain("There is no workspace");
+  expect(readdirSync(cwd)).toEqual([]);
+  expect(await run("user add ops")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("new workspace"),
+  });
+  expect(await run("user add dev")).toMatchObject({ code: 0, stderr: "" });
 });
 
 test("a key goes only to the server that it is for", async () => {

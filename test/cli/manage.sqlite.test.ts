@@ -94,6 +94,14 @@ test("an interrupt reaches the agent", async () => {
   expect(await socket.next("agent.control")).toMatchObject({ mode: "interrupt" });
 });
 
+test("an interrupt says which agents were not there to hear it", async () => {
+  const { bot, run } = await cliScene();
+  const lines = ["agent interrupt bot", "room interrupt Launch"];
+  for (const line of lines) expect((await run(line)).stderr).toContain("@alice/bot is not connected");
+  await bot.listen(`agent_control:${bot.id}`);
+  for (const line of lines) expect(await run(line)).toMatchObject({ code: 0, stderr: "" });
+});
+
 test("a question is read whole and answered from the inbox", async () => {
   const { bot, room, ok, json, refusal } = await cliScene();
   await bot.emit(room, "attention", `${"Context. ".repeat(100)}\nDeploy now?`, {

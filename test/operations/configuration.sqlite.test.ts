@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { expect, test } from "vitest";
-import { addServeCommand } from "../../src/cli/serve.js";
+import { addServeCommand } from "../../src/cli/operator/serve.js";
 import { withSessionOptions } from "../../src/cli/session-options.js";
 import { limits } from "../../src/contract/limits.js";
 import { request } from "../support/http.js";
@@ -79,5 +79,8 @@ test("a variable sets what its flag does, and the flag wins", async () => {
 
 test("a bad value is refused by the name of its variable", async () => {
   const { code, stderr } = await bandstand(["serve"], { env: { BANDSTAND_PORT: "4ooo" } });
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/BANDSTAND_PORT.*a number from 0 to 65535/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/BANDSTAND_PORT.*a whole number from 0 to 65535/),
+  ]);
 });

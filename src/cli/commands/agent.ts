@@ -3,22 +3,21 @@ import { messageOf, ValidationError } from "../../client/errors.js";
 import type { ControlMode } from "../../contract/executions.js";
 import type { AgentChanges, AgentWithKey } from "../../contract/identity.js";
 import { AgentKeys } from "../agent-keys.js";
-import { asPerson, type CommonOptions, remoteCommand, repeated } from "../remote/command.js";
-import { controls } from "../remote/controls.js";
+import { repeated } from "../options.js";
+import { type AgentFields, agentChanges, newAgent } from "../remote/agent-fields.js";
+import { asPerson, type CommonOptions, remoteCommand } from "../remote/command.js";
+import { controls, sayWhoMissedInterrupt } from "../remote/controls.js";
 import { counted } from "../remote/output.js";
 import type { Remote } from "../remote/remote.js";
 import { printError } from "../terminal.js";
 
-interface Fields extends CommonOptions {
+interface Fields extends CommonOptions, Omit<AgentFields, "tags"> {
   name?: string;
-  description?: string;
   tag?: string[];
-  shared?: boolean;
-  listed?: boolean;
 }
 
-function changesOf({ name, description, tag, shared, listed }: Fields): AgentChanges {
-  return { name, description, tags: tag, shared_with_organization: shared, listed_in_directory: listed };
+function changesOf({ name, tag, ...fields }: Fields): AgentChanges {
+  return { name, ...agentChanges({ ...fields, tags: tag }) };
 }
 
 async function list(remote: Remote): Promise<void> {
@@ -48,7 +47,7 @@ async function handOver({ output, session }: Remote, { agent, credentials }: Age
 }
 
 async function add(remote: Remote, fields: Fields, name: string): Promise<void> {
-  const agent = { ...changesOf(fields), name, description: fields.description ?? `An agent called ${name}` };
+  const agent = newAgent(name, changesOf(fields));
   await handOver(remote, (await remote.client.request("POST /me/agents/register", { body: { agent } })).data);
 }
 
@@ -100,7 +99,8 @@ async function remove(
 }
 
 async function control(remote: Remote, mode: ControlMode, given: string, room?: string): Promise<void> {
-  const { id, handle } = await remote.agent(given);
+  const agent = await remote.agent(given);
+  const { id, handle } = agent;
   const only = room === undefined ? undefined : await remote.room(room);
   const { data } = await remote.client.request("GET /me/agents/{id}/executions", { params: { id } });
   const seats = data.filter(({ chat_room_id }) => !only || chat_room_id === only.id);
@@ -116,6 +116,7 @@ async function control(remote: Remote, mode: ControlMode, given: string, room?: 
     { id, mode, chat_room_ids },
     `${controls[mode].done} @${handle} in ${counted(seats.length, "room")}.`,
   );
+  if (mode === "interrupt" && !agent.online) sayWhoMissedInterrupt(remote.output, [agent]);
 }
 
 function withFields(command: Command): Command {

@@ -4,7 +4,7 @@ import type { Participant, Role } from "../../contract/rooms.js";
 import { byId } from "../../core/collections.js";
 import { labelOf, type Named, pickActor } from "../../core/names.js";
 import { asPerson, type CommonOptions, remoteCommand } from "../remote/command.js";
-import { controls } from "../remote/controls.js";
+import { controls, sayWhoMissedInterrupt } from "../remote/controls.js";
 import { typedValue } from "../remote/input.js";
 import { counted, localTime } from "../remote/output.js";
 import { collect, type Remote } from "../remote/remote.js";
@@ -141,6 +141,13 @@ async function control(remote: Remote, mode: ControlMode, given: string): Promis
   remote.output.result(
     data,
     `${controls[mode].done} ${counted(data.agent_ids.length, "agent")} in "${title}".`,
+  );
+  if (mode !== "interrupt") return;
+  const { agents } = (await remote.client.request("GET /me/chats/{id}/status", { params: { id } })).data;
+  const away = agents.filter(({ agent, connected }) => !connected && data.agent_ids.includes(agent.id));
+  sayWhoMissedInterrupt(
+    remote.output,
+    away.map(({ agent }) => agent),
   );
 }
 

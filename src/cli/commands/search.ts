@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { limits } from "../../contract/limits.js";
 import { excerpt } from "../../core/search/excerpt.js";
-import { asAnyone, type CommonOptions, remoteCommand, wholeNumber } from "../remote/command.js";
+import { wholeNumber } from "../options.js";
+import { asAnyone, type CommonOptions, remoteCommand } from "../remote/command.js";
 import { oneLine } from "../remote/output.js";
 import { collect, type Remote } from "../remote/remote.js";
 import { rowBody, rowHeading, withText } from "../remote/rows.js";
@@ -36,6 +37,6 @@ export function addSearchCommand(program: Command): void {
     "bandstand search flaky test --room Launch",
   )
     .option("--room <room>", "in this room only")
-    .option("-n, --limit <count>", "how many results", wholeNumber, 20)
+    .option("-n, --limit <count>", "how many results", wholeNumber(), 20)
     .action(asAnyone(search));
 }

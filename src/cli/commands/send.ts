@@ -4,7 +4,8 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { limits } from "../../contract/limits.js";
 import { addressees, recipientsOf } from "../../core/messages/recipients.js";
 import { labelOf } from "../../core/names.js";
-import { asAnyone, type CommonOptions, remoteCommand, repeated } from "../remote/command.js";
+import { repeated } from "../options.js";
+import { asAnyone, type CommonOptions, remoteCommand } from "../remote/command.js";
 import { requireFileWithin, textFrom } from "../remote/input.js";
 import type { Remote } from "../remote/remote.js";
 

@@ -3,7 +3,8 @@ import { isOutage, messageOf, NotFoundError } from "../../client/errors.js";
 import { limits } from "../../contract/limits.js";
 import type { HistoryRow } from "../../contract/messages.js";
 import { labelOf } from "../../core/names.js";
-import { asPerson, type CommonOptions, remoteCommand, wholeNumber } from "../remote/command.js";
+import { wholeNumber } from "../options.js";
+import { asPerson, type CommonOptions, remoteCommand } from "../remote/command.js";
 import { following } from "../remote/follow.js";
 import { collect, type Remote, type RowFilter } from "../remote/remote.js";
 import { rowBody, rowHeading, withText } from "../remote/rows.js";
@@ -72,7 +73,7 @@ export function addTailCommand(program: Command): void {
     "bandstand tail Launch -f",
     "bandstand tail Launch -n 200 --events --json | jq -r .text",
   )
-    .option("-n, --lines <count>", "how many messages", wholeNumber, 20)
+    .option("-n, --lines <count>", "how many messages", wholeNumber(), 20)
     .option("-f, --follow", "keep printing new ones")
     .option("--events", "also tool calls, thoughts and other events")
     .action(asPerson(tail));

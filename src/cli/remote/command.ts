@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { messageOf, UnauthorizedError } from "../../client/errors.js";
 import { findSession } from "../session.js";
 import { type SessionOptions, withSessionOptions } from "../session-options.js";
@@ -39,13 +39,6 @@ function refuseMistypedCommand(list: Command): void {
   const names = list.parent?.commands.map((each) => each.name());
   list.error(`error: unknown command '${list.args[0]}'. There are: ${names?.join(", ")}.`);
 }
-
-export function wholeNumber(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
-}
-
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 type Action = (...given: unknown[]) => Promise<void>;
 

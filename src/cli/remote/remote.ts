@@ -19,6 +19,10 @@ export async function collect<Item>(items: AsyncIterable<Item>, most = Infinity)
   return taken;
 }
 
+export function agentsOf(client: Client): Promise<OwnedAgent[]> {
+  return collect(client.paginate("GET /me/agents", { query: { ...FULL_PAGES, sort: "name" } }));
+}
+
 /** A server as the commands use it: by titles, names and handles as well as by ids. */
 export class Remote {
   readonly client: Client;
@@ -100,7 +104,7 @@ export class Remote {
   }
 
   agents(): Promise<OwnedAgent[]> {
-    return collect(this.client.paginate("GET /me/agents", { query: { ...FULL_PAGES, sort: "name" } }));
+    return agentsOf(this.client);
   }
 
   async agent(given: string): Promise<OwnedAgent> {

@@ -13,6 +13,7 @@ import {
   slugOf,
 } from "../../core/names.js";
 import type { AgentKeys } from "../agent-keys.js";
+import { agentChanges, newAgent } from "../remote/agent-fields.js";
 import { collect, type Remote } from "../remote/remote.js";
 import { type Path, refuse, type TeamAgent, type TeamFile, type TeamRoom } from "./team-file.js";
 
@@ -59,14 +60,9 @@ class Planner {
     }
   }
 
-  agent({ name, description, tags, shared, listed }: TeamAgent, alike: OwnedAgent[] = []): void {
+  agent({ name, ...given }: TeamAgent, alike: OwnedAgent[] = []): void {
     const { client } = this.remote;
-    const fields = {
-      description: description ?? undefined,
-      tags: tags ?? undefined,
-      shared_with_organization: shared ?? undefined,
-      listed_in_directory: listed ?? undefined,
-    };
+    const fields = agentChanges(given);
     const current = alike.find((each) => each.name === name) ?? findActorNamed(name, alike);
     const declared = {
       id: current?.id ?? "",
@@ -76,7 +72,7 @@ class Planner {
     this.#declared.push(declared);
     if (!current) {
       this.#add("create_agent", `Create the agent ${name}`, async () => {
-        const agent = { ...fields, name, description: description ?? `An agent called ${name}` };
+        const agent = newAgent(name, fields);
         const { data } = await client.request("POST /me/agents/register", { body: { agent } });
         await this.keys.save(data.agent, data.credentials.api_key);
         declared.id = data.agent.id;

@@ -1,5 +1,6 @@
 import type { SortOrder } from "../../contract/envelopes.js";
 import type { AgentIdentity } from "../../contract/identity.js";
+import type { limits } from "../../contract/limits.js";
 import type { HistoryRow, Message, NewEvent, NewMessage } from "../../contract/messages.js";
 import type { Participant } from "../../contract/rooms.js";
 import type { Client } from "../client.js";
@@ -26,7 +27,7 @@ export function earlierPost(error: unknown): string | undefined {
   return isReuse ? error.details.original_id?.[0] : undefined;
 }
 
-const PAGE_SIZE = 100;
+const PAGE_SIZE: (typeof limits)["page_size"] = 100;
 
 /** An agent's calls in one room. They outlast an outage, and end when `signal` aborts. */
 export class RoomApi {
@@ -58,7 +59,7 @@ export class RoomApi {
   }
 
   /** What the agent may read, from the given row on, or else from the end that the order starts at. */
-  context(sort_order: SortOrder, from?: string, limit = PAGE_SIZE): AsyncGenerator<HistoryRow> {
+  context(sort_order: SortOrder, from?: string, limit: number = PAGE_SIZE): AsyncGenerator<HistoryRow> {
     const query = { sort_order, from, limit: Math.min(limit, PAGE_SIZE) };
     return this.client.paginate("GET /agent/chats/{chat_id}/context", { ...this.#patiently(), query });
   }

@@ -1,7 +1,9 @@
-import { Client, ForbiddenError, type OwnedAgent, UnauthorizedError } from "../client/index.js";
-import { findActorNamed } from "../core/names.js";
-import { AgentKeys } from "./agent-keys.js";
-import type { Session } from "./session.js";
+import { ForbiddenError, UnauthorizedError } from "../../client/errors.js";
+import { findActorNamed } from "../../core/names.js";
+import { AgentKeys } from "../agent-keys.js";
+import { quickClient } from "../quick-client.js";
+import { agentsOf } from "../remote/remote.js";
+import type { Session } from "../session.js";
 
 export interface RunIdentity {
   id: string;
@@ -20,15 +22,9 @@ function explained<Answer>(
   });
 }
 
-async function listAgents(client: Client): Promise<OwnedAgent[]> {
-  const agents: OwnedAgent[] = [];
-  for await (const agent of client.paginate("GET /me/agents", { query: { limit: 100 } })) agents.push(agent);
-  return agents;
-}
-
 /** The agent whose key the session holds or, with a name, that agent of the session's person. */
 export async function identityToRun(session: Session, name: string | undefined): Promise<RunIdentity> {
-  const client = new Client(session);
+  const client = quickClient(session);
   if (name === undefined) {
     const advice = "is a person's. Add --as NAME to run as an agent of theirs.";
     const { data } = await explained(client.request("GET /agent/me"), session, advice);
@@ -37,17 +33,19 @@ export async function identityToRun(session: Session, name: string | undefined):
   const keys = new AgentKeys(session.url);
   const known = findActorNamed(
     name,
-    await explained(listAgents(client), session, "is an agent's. Leave out --as."),
+    await explained(agentsOf(client), session, "is an agent's. Leave out --as."),
   );
   if (known) {
     const advice = `"bandstand agent rotate-key ${known.handle}" makes a new one, and ends the old.`;
     const apiKey = keys.find(known);
     if (!apiKey) throw new Error(`This machine has no key for @${known.handle}. ${advice}`);
-    await new Client({ url: session.url, apiKey }).request("GET /agent/me").catch((error) => {
-      throw error instanceof UnauthorizedError
-        ? new Error(`The saved key of @${known.handle} has ended. ${advice}`)
-        : error;
-    });
+    await quickClient({ url: session.url, apiKey })
+      .request("GET /agent/me")
+      .catch((error) => {
+        throw error instanceof UnauthorizedError
+          ? new Error(`The saved key of @${known.handle} has ended. ${advice}`)
+          : error;
+      });
     return { id: known.id, apiKey };
   }
   await keys.requireWritable();

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { defaultSettings } from "../core/settings.js";
-import type { Progress } from "../store/move/move-to-postgres.js";
-import { setting, storeLocation } from "./storage-options.js";
-import { plain } from "./terminal.js";
+import type { Progress } from "../../store/move/move-to-postgres.js";
+import { plain } from "../terminal.js";
+import { dataOption, storeLocation } from "./storage-options.js";
 
 const PROGRESS_EVERY_MS = 2000;
 
@@ -11,7 +10,7 @@ const count = (value: number): string => value.toLocaleString("en-US");
 async function migrate({ data, to }: { data: string; to: string }): Promise<void> {
   if (!to) throw new Error("--to needs the URL of an empty PostgreSQL database.");
   const { dataDir } = storeLocation({ data });
-  const { moveToPostgres } = await import("../store/move/move-to-postgres.js");
+  const { moveToPostgres } = await import("../../store/move/move-to-postgres.js");
   let reportedAt = performance.now();
   const rows = await moveToPostgres(dataDir, to, ({ table, copied, total }: Progress) => {
     if (copied < total && performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
@@ -27,7 +26,7 @@ export function addMigrateCommand(program: Command): void {
     .command("migrate")
     .description("Move a SQLite workspace to PostgreSQL; stop its server first")
     .requiredOption("--to <url>", "an empty PostgreSQL database")
-    .addOption(setting("--data <dir>", "the data folder").default(defaultSettings.dataDir))
+    .addOption(dataOption())
     .addHelpText("after", "\nExample:\n  bandstand migrate --to postgres://bandstand@localhost/bandstand")
     .action(migrate);
 }

@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import which from "which";
-import { messageOf } from "../client/errors.js";
-import { type Agent, startAgent } from "../client/index.js";
-import { release } from "../core/release.js";
-import type { SessionStore } from "../runner/acp/connection.js";
-import type { Program } from "../runner/child.js";
-import type { Driver } from "../runner/driver.js";
-import { programHandler } from "../runner/handler.js";
-import { plainDriver } from "../runner/plain.js";
-import { readIfPresent, writePrivateFile } from "./private-file.js";
+import { messageOf } from "../../client/errors.js";
+import { type Agent, startAgent } from "../../client/index.js";
+import { release } from "../../core/release.js";
+import type { SessionStore } from "../../runner/acp/connection.js";
+import type { Program } from "../../runner/child.js";
+import type { Driver } from "../../runner/driver.js";
+import { programHandler } from "../../runner/handler.js";
+import { plainDriver } from "../../runner/plain.js";
+import { readIfPresent, writePrivateFile } from "../private-file.js";
+import { configFolder } from "../saved-logins.js";
+import { findSession } from "../session.js";
+import type { SessionOptions } from "../session-options.js";
+import { plain, printError } from "../terminal.js";
 import { identityToRun } from "./run-identity.js";
-import { configFolder } from "./saved-logins.js";
-import { findSession } from "./session.js";
-import type { SessionOptions } from "./session-options.js";
-import { plain, printError } from "./terminal.js";
 
 export interface RunOptions extends SessionOptions {
   as?: string;
@@ -46,7 +46,7 @@ function savedSessions(agentId: string): SessionStore {
 }
 
 async function startAcp(program: Program, agentId: string): Promise<Driver> {
-  const { AcpDriver } = await import("../runner/acp/acp-driver.js");
+  const { AcpDriver } = await import("../../runner/acp/acp-driver.js");
   const driver = new AcpDriver(program, savedSessions(agentId), {
     name: "bandstand",
     version: release.version,

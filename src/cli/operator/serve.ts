@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
-import { type Command, InvalidArgumentError } from "commander";
-import { defaultSettings, type Settings } from "../core/settings.js";
-import { type StorageOptions, setting, storeLocation, withStorageOptions } from "./storage-options.js";
+import type { Command } from "commander";
+import { defaultSettings, type Settings } from "../../core/settings.js";
+import { anyNumber, baseUrl, commaList, httpUrl, origins, setting, wholeNumber } from "../options.js";
+import { type StorageOptions, storeLocation, withStorageOptions } from "./storage-options.js";
 
 type ServeOptions = StorageOptions &
   Omit<Settings, "dataDir" | "tls" | "avatars"> & {
@@ -11,24 +12,6 @@ type ServeOptions = StorageOptions &
     avatars: string;
     logLevel: string;
   };
-
-function numberUpTo(max: number, min = 0): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (text.trim() === "" || !(value >= min && value <= max))
-      throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
-    return value;
-  };
-}
-
-function httpUrl(text: string): string {
-  if (text && !(/^https?:\/\//i.test(text) && URL.canParse(text))) {
-    throw new InvalidArgumentError("Give a URL that starts with http:// or https://.");
-  }
-  return text;
-}
-
-const commaList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
 function readTls(certFile: string, keyFile: string): Settings["tls"] {
   const tls = { cert: readFileSync(certFile, "utf8"), key: readFileSync(keyFile, "utf8") };
@@ -50,7 +33,6 @@ function settingsFrom({ tlsCert, tlsKey, avatars, ...options }: ServeOptions): S
     ...options,
     ...storeLocation(options),
     host: options.host || defaultSettings.host,
-    publicUrl: (options.publicUrl ?? "").replace(/\/+$/, ""),
     avatars: avatars === "on",
     tls: tlsCert && tlsKey ? readTls(tlsCert, tlsKey) : undefined,
   };
@@ -58,28 +40,30 @@ function settingsFrom({ tlsCert, tlsKey, avatars, ...options }: ServeOptions): S
 
 export function addServeCommand(program: Command): void {
   const defaults = defaultSettings;
-  const days = numberUpTo(36_500);
+  const days = anyNumber(0, 36_500);
   const serve = program
     .command("serve")
     .description("Run the server")
     .addOption(
-      setting("--port <number>", "0 takes a free port").default(defaults.port).argParser(numberUpTo(65_535)),
+      setting("--port <number>", "0 takes a free port")
+        .default(defaults.port)
+        .argParser(wholeNumber(0, 65_535)),
     )
     .addOption(setting("--host <address>", "the address to listen on").default(defaults.host));
   withStorageOptions(serve)
-    .addOption(setting("--public-url <url>", "where clients reach the server").argParser(httpUrl))
+    .addOption(setting("--public-url <url>", "where clients reach the server").argParser(baseUrl))
     .addOption(
       setting("--trusted-proxies <list>", "addresses or ranges whose X-Forwarded-* headers count").argParser(
         commaList,
       ),
     )
-    .addOption(setting("--cors-origins <list>", "origins whose pages may call the API").argParser(commaList))
+    .addOption(setting("--cors-origins <list>", "origins whose pages may call the API").argParser(origins))
     .addOption(setting("--tls-cert <file>", "serve HTTPS and WSS with this PEM certificate"))
     .addOption(setting("--tls-key <file>", "the certificate's PEM key"))
     .addOption(
       setting("--rate-limit <number>", "requests a second for each key; 0 is no limit")
         .default(defaults.rateLimit)
-        .argParser(numberUpTo(1e9)),
+        .argParser(anyNumber(0, 1e9)),
     )
     .addOption(
       setting("--avatars <switch>", "generated avatars for agents").choices(["on", "off"]).default("on"),
@@ -96,24 +80,24 @@ export function addServeCommand(program: Command): void {
     .addOption(setting("--metrics-token <token>", "serve /metrics to callers with this bearer token"))
     .addOption(
       setting("--metrics-port <number>", "serve /metrics on this port, with no token").argParser(
-        numberUpTo(65_535, 1),
+        wholeNumber(1, 65_535),
       ),
     )
     .addOption(
       setting("--socket-idle-seconds <seconds>", "close a socket that is silent for this long")
         .default(defaults.socketIdleSeconds)
-        .argParser(numberUpTo(86_400, 0.1)),
+        .argParser(anyNumber(0.1, 86_400)),
     )
     .addOption(
       setting(
         "--supersede-cooldown-seconds <seconds>",
         "refuse an agent's next takeover for this long",
-      ).argParser(numberUpTo(3600)),
+      ).argParser(anyNumber(0, 3600)),
     )
     .addOption(
       setting("--lease-seconds <seconds>", "on PostgreSQL, take a node for dead after this much silence")
         .default(defaults.leaseSeconds)
-        .argParser(numberUpTo(3600, 1)),
+        .argParser(anyNumber(1, 3600)),
     )
     .addOption(
       setting("--log-level <level>", "the least that is logged")

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { plain } from "../terminal.js";
 import { type StorageOptions, storeLocation, withStorageOptions } from "./storage-options.js";
-import { plain } from "./terminal.js";
 
 interface Options extends StorageOptions {
   force?: boolean;
@@ -17,7 +17,7 @@ function sqliteFolder(options: Options, instead: string): string {
 async function backUp(file: string, options: Options): Promise<void> {
   const dataDir = sqliteFolder(options, "pg_dump --format=custom --file=FILE URL");
   const path = resolve(file);
-  (await import("../store/sqlite/backup.js")).backUp(dataDir, path, options.force ?? false);
+  (await import("../../store/sqlite/backup.js")).backUp(dataDir, path, options.force ?? false);
   console.log(
     plain(`Backed up ${dataDir} to ${path} (${statSync(path).size.toLocaleString("en-US")} bytes).`),
   );
@@ -26,7 +26,7 @@ async function backUp(file: string, options: Options): Promise<void> {
 async function restore(file: string, options: Options): Promise<void> {
   const dataDir = sqliteFolder(options, "pg_restore --single-transaction --no-owner --dbname=URL FILE");
   const path = resolve(file);
-  const aside = (await import("../store/sqlite/backup.js")).restore(dataDir, path, options.force ?? false);
+  const aside = (await import("../../store/sqlite/backup.js")).restore(dataDir, path, options.force ?? false);
   console.log(plain(`Restored ${path} into ${dataDir}.`));
   if (aside) console.log(plain(`The workspace that it replaced is kept as ${aside}.`));
 }

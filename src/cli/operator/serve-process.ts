@@ -1,8 +1,8 @@
 import { type DestinationStream, destination, pino } from "pino";
-import { SECOND } from "../core/clock.js";
-import type { Settings } from "../core/settings.js";
-import { type RunningServer, startServer } from "../server.js";
-import { announceServer } from "./local-server.js";
+import { SECOND } from "../../core/clock.js";
+import type { Settings } from "../../core/settings.js";
+import { type RunningServer, startServer } from "../../server.js";
+import { announceServer } from "../local-server.js";
 import { welcome } from "./welcome.js";
 
 const SHUTDOWN_GRACE = 20 * SECOND;
@@ -25,10 +25,11 @@ async function logStream(): Promise<DestinationStream> {
   };
 }
 
-function explain(error: NodeJS.ErrnoException, { host, port }: Settings): Error {
+function explain(error: NodeJS.ErrnoException & { port?: number }, { host, metricsPort }: Settings): Error {
   if (error.code !== "EADDRINUSE") return error;
+  const flag = error.port === metricsPort ? "--metrics-port" : "--port";
   return new Error(
-    `Something else is listening on ${host}:${port}. Stop it, or choose another port with --port.`,
+    `Something else is listening on ${host}:${error.port}. Stop it, or choose another port with ${flag}.`,
   );
 }
 

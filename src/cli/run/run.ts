@@ -1,17 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { normalizeHandle } from "../core/text.js";
+import { normalizeHandle } from "../../core/text.js";
+import { wholeNumber } from "../options.js";
+import { withSessionOptions } from "../session-options.js";
 import type { RunOptions } from "./run-process.js";
-import { withSessionOptions } from "./session-options.js";
 
 /** Node's timers end a little above 24 days. */
 const LONGEST_TIMEOUT_SECONDS = 24 * 24 * 3600;
-
-function wholeNumber(min: number, max: number): (given: string) => number {
-  return (given) => {
-    if (/^\d+$/.test(given) && +given >= min && +given <= max) return +given;
-    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
-  };
-}
 
 function addHandles(given: string, earlier: string[] = []): string[] {
   const handles = given.split(",").map(normalizeHandle);
