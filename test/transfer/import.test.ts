@@ -45,6 +45,13 @@ test("a Band export becomes a room of the caller's, with its times, names and te
   );
 });
 
+test("a row's type is read in any letter case", async () => {
+  const { alice } = await roomWithAgent();
+  const room = await importAs(alice, fileOf([entry(1, { messageType: " Text " })]));
+  const [row] = await historyOf(alice, room);
+  expect([row.message_type, row.metadata.original_type]).toEqual(["text", undefined]);
+});
+
 test("imported rows wake nobody, and cannot pose as the people and agents whose ids they give", async () => {
   const { workspace, alice, bot } = await roomWithAgent();
   const bob = await workspace.user("bob");

@@ -9,7 +9,7 @@ import type { App } from "../app.js";
 import { iso, microsFromIso, SECOND } from "../clock.js";
 import { invalid } from "../errors.js";
 import type { StoredMention } from "../messages/stored-message.js";
-import { isId } from "../names.js";
+import { foldName, isId } from "../names.js";
 import { toSnakeCase } from "./key-case.js";
 import { StandIns, swapMentionTokens } from "./stand-ins.js";
 
@@ -52,7 +52,7 @@ export class ImportedRows {
       id: this.#localId(source.id),
       room_id: this.roomId,
       seq: this.#timeOf(source, pointer),
-      type: MessageType.options.find((type) => type === source.messageType) ?? "system",
+      type: MessageType.options.find((type) => type === foldName(source.messageType)) ?? "system",
       sender_id: this.standIns.idFor(source.senderId, source.senderName, senderType),
       sender_type: senderType,
       thread_id: source.threadId ? this.#localId(source.threadId) : null,
@@ -115,7 +115,7 @@ export class ImportedRows {
     }
     const metadata = toSnakeCase(source.metadata ?? {});
     if (row.type === "participant" && "participant_id" in metadata) metadata.participant_id = row.sender_id;
-    if (row.type !== source.messageType) metadata.original_type = source.messageType;
+    if (row.type !== foldName(source.messageType)) metadata.original_type = source.messageType;
     return metadata;
   }
 }
