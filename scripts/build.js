@@ -1,5 +1,9 @@
 import { execSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isStale } from "./is-stale.js";
+
+const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 
 function currentCommit() {
   try {
@@ -9,8 +13,29 @@ function currentCommit() {
   }
 }
 
+/** YAML and zod are about 170 modules, and loading them one by one doubles the time of `bandstand apply`. */
+async function bundleTeamFileReader() {
+  const { build } = await import("vite");
+  await build({
+    configFile: false,
+    logLevel: "warn",
+    ssr: { noExternal: true },
+    build: {
+      ssr: "dist/cli/team/team-file.js",
+      outDir: "dist/cli/team",
+      emptyOutDir: false,
+      license: { fileName: "licenses.md" },
+    },
+  });
+}
+
+// `npx bandstand` in a clone runs `prepare`, and a rebuild would take the files from under a running server.
+const inputs = ["package-lock.json", ...["src", "console"].flatMap(filesUnder)];
+if (process.argv.includes("--if-stale") && !isStale("dist/build.json", inputs)) process.exit();
+
 rmSync("dist", { recursive: true, force: true });
 execSync("tsc", { stdio: "inherit" });
+await bundleTeamFileReader();
 execSync("vite build console", { stdio: "inherit" });
 chmodSync("dist/cli/main.js", 0o755);
 writeFileSync(
