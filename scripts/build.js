@@ -13,7 +13,7 @@ function currentCommit() {
   }
 }
 
-/** YAML and zod are about 170 modules, and loading them one by one doubles the time of `bandstand apply`. */
+/** YAML and zod are about 170 modules, which `bandstand apply` would otherwise load one by one. */
 async function bundleTeamFileReader() {
   const { build } = await import("vite");
   await build({
