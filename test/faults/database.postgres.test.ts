@@ -66,6 +66,8 @@ test("a node whose LISTEN connection alone is cut closes its sockets, refuses wo
 /** A network path to the database that can go silent, with no connection closed or refused. */
 async function unreliablePath(databaseUrl) {
   const links = new Set();
+  const listeners = new Set();
+  const stranded = new Set();
   let isSilent = false;
   const relay = createServer((near) => {
     const far = connect(Number(new URL(databaseUrl).port), "127.0.0.1");
@@ -74,8 +76,10 @@ async function unreliablePath(databaseUrl) {
       [far, near],
     ]) {
       links.add(from.setNoDelay().on("error", () => {}));
-      from.on("data", (bytes) => isSilent || to.write(bytes)).on("close", () => isSilent || to.destroy());
+      const isDead = () => isSilent || stranded.has(from);
+      from.on("data", (bytes) => isDead() || to.write(bytes)).on("close", () => isDead() || to.destroy());
     }
+    near.on("data", (bytes) => bytes.includes("bandstand listener") && listeners.add(near));
   });
   await once(relay.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
@@ -86,6 +90,11 @@ async function unreliablePath(databaseUrl) {
     url: Object.assign(new URL(databaseUrl), { port: relay.address().port }).href,
     setSilent: (silent) => {
       isSilent = silent;
+    },
+    /** As in a failover: the open connections lead nowhere, only the busiest finds out, and new ones work. */
+    reroute() {
+      for (const link of links) stranded.add(link);
+      for (const listener of listeners) listener.destroy();
     },
   };
 }
@@ -108,4 +117,18 @@ test("a node whose network to PostgreSQL goes silent gives up when its lease run
 
   await eventually(() => readiness(nodes[0])).toBe(200);
   await traffic.verify();
+});
+
+test("a node that rejoins at once uses none of its connections from before", async () => {
+  const { databaseUrl } = await newDatabase(postgres);
+  const path = await unreliablePath(databaseUrl);
+  const node = await startNodeOn(path.url);
+  const owner = await node.user("owner");
+  const socket = await via(node, owner).connect();
+
+  path.reroute();
+
+  expect(await socket.closed).toBe(1012);
+  await eventually(() => readiness(node)).toBe(200);
+  expect((await via(node, owner).post("/me/chats")).status).toBe(201);
 });

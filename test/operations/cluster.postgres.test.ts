@@ -1,9 +1,17 @@
-import { expect, test } from "vitest";
+import { createHash, randomBytes } from "node:crypto";
+import pg from "pg";
+import { expect, inject, onTestFinished, test, vi } from "vitest";
+import { openApp, silentLog } from "../../src/core/app.js";
+import { systemClock } from "../../src/core/clock.js";
+import { sweepGoneNodes } from "../../src/core/cluster/gone-nodes.js";
+import { addUser } from "../../src/core/identity/users.js";
+import { defaultSettings } from "../../src/core/settings.js";
+import { serverToHoldUp } from "../abuse/scene.js";
 import { startNodeOn } from "../faults/cluster.js";
 import { via } from "../faults/traffic.js";
 import { bandstand, startNode } from "../support/processes.js";
 import { times } from "../support/seed.js";
-import { queryPostgres, temporaryDatabase, temporaryFolder } from "../support/storage.js";
+import { queryPostgres, temporaryDatabase, temporaryFolder, temporaryStorage } from "../support/storage.js";
 import { roomWithAgent } from "../support/workspace.js";
 
 async function roomOnThreeNodes() {
@@ -50,6 +58,69 @@ test("a message of many notifications reaches every node whole, wherever its cha
     await client.say(room, content);
     for (const socket of sockets) expect((await socket.next("message_created")).content).toBe(content);
   }
+});
+
+/** A connection to the workspace's database under a role that was granted nothing. */
+async function neighbourOf({ databaseUrl }) {
+  const role = { username: `neighbour_${randomBytes(4).toString("hex")}`, password: "neighbour" };
+  await queryPostgres(databaseUrl, `create role ${role.username} login password '${role.password}'`);
+  const client = new pg.Client(Object.assign(new URL(databaseUrl), role).href);
+  onTestFinished(async () => {
+    await client.end();
+    await queryPostgres(inject("postgresUrl"), `drop role ${role.username}`);
+  });
+  return client.connect();
+}
+
+test("another role of the database cannot work out the channel that carries the rooms' messages", async () => {
+  const { workspace, alice, room } = await roomWithAgent({ nodes: 2 });
+  const neighbour = await neighbourOf(workspace.storage);
+  const heard = [];
+  neighbour.on("notification", ({ payload }) => heard.push(payload));
+  const listenWith = (secret) =>
+    neighbour.query(`listen bandstand_${createHash("md5").update(`public${secret}`).digest("hex")}`);
+  async function overhears() {
+    await alice.say(room, "Confidential");
+    await neighbour.query("select");
+    return heard.join().includes("Confidential");
+  }
+  const readSecret = "select value from workspace_facts where name = 'channel_secret'";
+
+  await listenWith("");
+  expect(await overhears()).toBe(false);
+  await expect(neighbour.query(readSecret)).rejects.toThrow("permission denied");
+  await listenWith((await queryPostgres(workspace.storage.databaseUrl, readSecret))[0].value);
+  expect(await overhears(), "the secret is all that it lacks").toBe(true);
+});
+
+test("a crowd of readiness checks shares its queries on the connection that renews the lease", async () => {
+  const { app } = await serverToHoldUp();
+  const query = vi.spyOn(pg.Client.prototype, "query");
+  onTestFinished(() => query.mockRestore());
+
+  await Promise.all(times(1000, () => app.check()));
+
+  expect(query.mock.calls.filter(([text]) => text === "select")).toHaveLength(1);
+});
+
+test("a node that is found gone in the middle of a sweep is left for the next one", async () => {
+  const storage = await temporaryStorage();
+  const app = await openApp({ ...defaultSettings, ...storage }, systemClock, silentLog);
+  onTestFinished(() => app.close());
+  const { id } = await addUser(app, { handle: "alice" });
+  const query = (text) => queryPostgres(storage.databaseUrl, text);
+  await query(`
+    insert into nodes values ('first', 0), ('second', 1);
+    insert into connections (id, actor_id, node_id, inserted_at) select id, '${id}', id, 0 from nodes;
+    create function dismiss() returns trigger language plpgsql
+      as 'begin update nodes set expires_at = 0; return null; end';
+    create trigger dismiss after delete on connections execute function dismiss()`);
+  const remains = () => query("select id from nodes union all select id from connections");
+
+  await sweepGoneNodes(app);
+  expect(await remains()).toEqual([{ id: "second" }, { id: "second" }]);
+  await sweepGoneNodes(app);
+  expect(await remains()).toEqual([]);
 });
 
 test.each([

@@ -21,8 +21,13 @@ export async function sweepGoneNodes(app: App): Promise<void> {
       const orphans = await orphanedConnections(app, tx);
       for (const { id } of orphans) await forgetConnection(app, tx, id);
       if (orphans.length === RELEASED_PER_COMMIT) return false;
-      // Last, so that another node takes over if this one dies on the way.
-      await tx.db.deleteFrom("nodes").where("expires_at", "=", 0).execute();
+      // Last, so that another node takes over if this one dies on the way. A node that was found gone
+      // only just now still has its sockets, and stays for the next sweep.
+      await tx.db
+        .deleteFrom("nodes")
+        .where("expires_at", "=", 0)
+        .where("id", "not in", tx.db.selectFrom("connections").select("node_id"))
+        .execute();
       return true;
     });
   }

@@ -1,9 +1,27 @@
+import { randomBytes } from "node:crypto";
 import type pg from "pg";
 import type { EventListener } from "../engine.js";
 import { named } from "./postgres-session.js";
 
-/** Notifications reach a whole database, and two workspaces may share one in different schemas. */
-export const CHANNEL = "'bandstand_' || md5(current_schema())";
+/**
+ * Any role that may connect to the database may listen and notify on any channel, so the name holds a secret.
+ * It holds the schema too, since a copy of the workspace in another schema has the same secret.
+ */
+const CHANNEL = `select 'bandstand_' || md5(current_schema() || value) as channel
+  from workspace_facts where name = 'channel_secret'`;
+
+/** Until a first node has joined there is no channel, and nobody to tell. */
+const NOTIFY = `select count(pg_notify(channel, payload))
+  from (${CHANNEL}) as bus, string_to_table($1, chr(10)) as payload`;
+
+/** Call under the workspace's lock. It takes effect at the commit. */
+export async function listen(client: pg.Client): Promise<void> {
+  const invent =
+    "insert into workspace_facts (name, value) values ('channel_secret', $1) on conflict do nothing";
+  await client.query(invent, [randomBytes(32).toString("base64url")]);
+  const { rows } = await client.query(CHANNEL);
+  await client.query(`listen ${rows[0].channel}`);
+}
 
 /** PostgreSQL takes a payload of under 8,000 bytes, and each starts with a header. */
 const PART_BYTES = 7900;
@@ -59,10 +77,7 @@ export class Bus {
     // JSON holds no raw line feed.
     const payloads = parts.map((part, index) => `${id} ${parts.length - index - 1} ${part}`).join("\n");
     return {
-      statement: named(
-        `select count(pg_notify(${CHANNEL}, payload)) from string_to_table($1, chr(10)) as payload`,
-        [payloads],
-      ),
+      statement: named(NOTIFY, [payloads]),
       heard: new Promise((settle) => {
         this.#own = { id, events, settle };
       }),

@@ -9,7 +9,7 @@ const CONNECT_TIMEOUT_MS = 5000;
 /** Errors of connection, resources, locks, standbys and shutdown, as opposed to those of one statement. */
 export function fail(error: unknown): never {
   const isStatementError =
-    error instanceof pg.DatabaseError && !/^(08|25006|25P03|28|3D|53|55P03|57|58)/.test(error.code ?? "");
+    error instanceof pg.DatabaseError && !/^(08|25006|25P0[34]|28|3D|53|55P03|57|58)/.test(error.code ?? "");
   throw isStatementError || error instanceof StoreUnavailableError ? error : new StoreUnavailableError(error);
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type pg from "pg";
 import { type NodeOptions, StoreUnavailableError } from "../engine.js";
-import { type Bus, CHANNEL } from "./bus.js";
+import { type Bus, listen } from "./bus.js";
 import { type Connections, drop, fail, WORKSPACE_LOCK } from "./connections.js";
 
 const RENEWALS_PER_LEASE = 5;
@@ -55,6 +55,9 @@ export class Membership {
   #lostBecause: unknown = "The node has not joined yet";
   #rejoining: Promise<void> | undefined;
   #hasLeft = false;
+  #lastCheck: Promise<unknown> = Promise.resolve();
+  /** The check that is yet to be sent. */
+  #nextCheck: Promise<unknown> | undefined;
 
   constructor(connections: Connections, bus: Bus, node: NodeOptions) {
     this.#connections = connections;
@@ -67,9 +70,18 @@ export class Membership {
     return this.#listener;
   }
 
-  /** PostgreSQL sends waiting notifications before it ends a reply, so this also catches up on the bus. */
+  /**
+   * PostgreSQL sends waiting notifications before it ends a reply, so this also catches up on the bus.
+   * Strangers can ask for it, so callers share the next query: a pile of them would hold up the lease's renewal.
+   */
   async check(): Promise<void> {
-    await this.require().query("select").catch(fail);
+    const send = (): Promise<unknown> => {
+      this.#nextCheck = undefined;
+      return this.require().query("select").catch(fail);
+    };
+    this.#nextCheck ??= this.#lastCheck.then(send, send);
+    this.#lastCheck = this.#nextCheck;
+    await this.#nextCheck;
   }
 
   /** Waits to hear a commit of our own. Behind a transaction pooler, that never happens. */
@@ -88,11 +100,9 @@ export class Membership {
     try {
       await listener.query(endFormerListeners);
       await listener.query(dismissGoneNodes, [id]);
-      const { rows } = await listener.query(`select ${CHANNEL} as channel`);
       // Under the lock, each commit comes either before this, or knows that it has this node to tell.
-      await listener.query(
-        `begin; select pg_advisory_xact_lock(${WORKSPACE_LOCK}); listen ${rows[0].channel}`,
-      );
+      await listener.query(`begin; select pg_advisory_xact_lock(${WORKSPACE_LOCK})`);
+      await listen(listener);
       const askedAt = performance.now();
       await listener.query(enrol, [id, leaseMs]);
       listener.on("notification", ({ payload = "" }) => this.#hear(listener, payload));
@@ -151,9 +161,10 @@ export class Membership {
     if (listener !== this.#listener) return;
     this.#stopListening(listener, cause);
     this.#node.onLost(new StoreUnavailableError(cause));
+    // After a failover they lead nowhere, or to the former primary.
+    this.#connections.dropPooled();
     // After a freeze, the end of the connection may be noticed before the timer.
     const hasExpired = cause === LEASE_RAN_OUT || performance.now() > this.#expiresAt;
-    if (hasExpired) this.#connections.dropPooled();
     this.#rejoining = delay(hasExpired ? QUARANTINE_MS : 0).then(() => this.#rejoin());
   }
 
@@ -173,7 +184,6 @@ export class Membership {
         return this.#node.onRegained();
       } catch (error) {
         this.#lostBecause = error;
-        this.#connections.dropPooled();
         await delay(REJOIN_DELAY_MS);
       }
     }

@@ -1,6 +1,6 @@
 /** Something that the workspace has one of. */
 export interface WorkspaceFactRow {
-  name: "id" | "signing_key" | "public_url";
+  name: "id" | "signing_key" | "public_url" | "channel_secret";
   value: string;
 }
 
