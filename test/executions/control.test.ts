@@ -111,3 +111,38 @@ test("a room's stop covers all its agents, whoever owns them, and an interrupt s
   expect(theirs.stopped_at).not.toBeNull();
   expect((await alice.post(`/me/agents/${bot.id}/executions/${theirs.id}/play`)).status).toBe(404);
 });
+
+test.each(["is removed", "leaves"])(
+  "a stop still holds for an agent that %s and is added again",
+  async (how) => {
+    const { workspace, alice, bot, room } = await roomWithAgent();
+    const helper = await alice.agent("Helper");
+    await bot.add(room, helper);
+    const execution = async () => (await alice.must("GET", `/me/agents/${helper.id}/executions`))[0];
+    const order = async (mode) =>
+      alice.must("POST", `/me/agents/${helper.id}/executions/${(await execution()).id}/${mode}`);
+    const leave = () => (how === "leaves" ? helper : bot).remove(room, helper);
+    const { stopped_at } = await order("stop");
+
+    await leave();
+    await workspace.restart();
+    await bot.add(room, helper);
+
+    const id = await bot.say(room, "Carry on", helper);
+    expect((await execution()).stopped_at).toBe(stopped_at);
+    expect((await helper.get(`/agent/chats/${room}/messages/next`)).status).toBe(204);
+    await order("play");
+    await leave();
+    await bot.add(room, helper);
+    expect((await helper.next(room)).id).toBe(id);
+  },
+);
+
+test("a room's play also lifts the stop of an agent that is away", async () => {
+  const { alice, bot, room } = await roomWithAgent();
+  await alice.must("POST", `/me/chats/${room}/agents/stop`);
+  await alice.remove(room, bot);
+  await alice.must("POST", `/me/chats/${room}/agents/play`);
+  await alice.add(room, bot);
+  expect(await alice.must("GET", `/me/agents/${bot.id}/executions`)).toMatchObject([{ stopped_at: null }]);
+});

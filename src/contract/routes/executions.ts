@@ -15,7 +15,8 @@ export const executionRoutes = defineRoutes({
   },
   "POST /me/chats/{id}/agents/stop": {
     summary: "Stop every agent in a room that you own",
-    description: "Mentions still queue, and are delivered after play.",
+    description:
+      "Mentions still queue, and are delivered after play. Leaving and being added again lifts no stop.",
     response: RoomControl,
   },
   "POST /me/chats/{id}/agents/play": { summary: "Resume every agent in a room", response: RoomControl },

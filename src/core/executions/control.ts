@@ -13,6 +13,7 @@ import type { Ledger, OpenRoom } from "../rooms/ledger.js";
 import { changeMembers } from "../rooms/membership.js";
 import { requireRole, withRoom, writeInRoom } from "../rooms/room-writes.js";
 import { activeMembers, type Member } from "../rooms/roster.js";
+import { liftKeptStops } from "./absent-stops.js";
 
 async function control(
   ledger: Ledger,
@@ -52,6 +53,7 @@ export function controlRoom(app: App, caller: Caller, roomId: string, mode: Cont
     requireRole(member, "owner", `${mode} its agents`);
     const agents = activeMembers(room.roster).filter(({ type }) => type === "Agent");
     await control(ledger, room, agents, mode, "room");
+    if (mode === "play") liftKeptStops(ledger, room);
     return agents.map(({ id }) => id);
   });
 }

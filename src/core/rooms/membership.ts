@@ -4,6 +4,7 @@ import type { ParticipantRow } from "../../store/tables/rooms.js";
 import type { App, Tx } from "../app.js";
 import { iso } from "../clock.js";
 import { pushEvent } from "../events.js";
+import { keepStop, takeKeptStop } from "../executions/absent-stops.js";
 import { requireActor } from "../identity/actors.js";
 import { onlineAmong } from "../identity/presence.js";
 import { newId } from "../ids.js";
@@ -83,7 +84,7 @@ export async function seatMember(
       role,
       status: usualStatus(actor),
       added_by: addedBy,
-      stopped_at: null,
+      stopped_at: takeKeptStop(ledger, room, actor.id),
       inserted_at: ledger.now,
       updated_at: ledger.now,
     },
@@ -98,6 +99,7 @@ export async function seatMember(
 
 export async function unseatMember(ledger: Ledger, room: OpenRoom, member: Member): Promise<void> {
   await ledger.tx.db.deleteFrom("participants").where("id", "=", member.execution_id).execute();
+  keepStop(ledger, room, member);
   await ledger.reloadRoster(room);
   await pushParticipant(ledger, member, "participant_removed");
   if (member.status !== "blocked") withdrawAccess(ledger, room, member);

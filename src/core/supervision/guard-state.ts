@@ -22,6 +22,8 @@ export interface Guard extends LoopMemory {
   answeredAt?: number;
   /** The latest nudges: each an agent and the message that it was silent on. */
   nudged?: string[];
+  /** When each agent that left while stopped was stopped, by its id. */
+  stopsOfAbsent?: Record<string, number>;
   /** The room has inbox items, and any change may end their cause. */
   hasItems?: true;
 }
