@@ -199,6 +199,22 @@ describe("a room", () => {
     expect(await inboxAfter(16 * MINUTE)).toMatchObject([{ cause: "quiet", message_id: copy.id }]);
   });
 
+  test.each(["before", "after"])(
+    "is quiet when its agent is deleted %s it takes the handoff up",
+    async (when) => {
+      const { alice, bot, coder, room, inboxAfter } = await team();
+      const id = await bot.say(room, "Implement the refund endpoint", coder);
+      if (when === "after") await coder.mark(room, id, "processing");
+      await alice.must("DELETE", `/me/agents/${coder.id}?force=true`);
+      expect(await inboxAfter(14 * MINUTE)).toEqual([]);
+      expect(await inboxAfter(2 * MINUTE)).toMatchObject([
+        { cause: "quiet", message_id: id, agent: { id: coder.id, name: "A deleted agent" } },
+      ]);
+      await alice.must("DELETE", `/me/chats/${room}/messages/${id}`);
+      expect(await inboxAfter(SECOND)).toEqual([]);
+    },
+  );
+
   test("with no person in it finishes with a note", async () => {
     const { alice, bot, coder, inboxAfter } = await team();
     const room = await bot.room(coder);

@@ -4,6 +4,7 @@ import type { DeliveryRow } from "../../store/tables/rooms.js";
 import type { InboxItemRow } from "../../store/tables/supervision.js";
 import { SECOND } from "../clock.js";
 import { attemptsOf } from "../deliveries/delivery-state.js";
+import { loadMessages, mentionedIn } from "../messages/stored-message.js";
 import type { OpenRoom } from "../rooms/ledger.js";
 import { settingsOf } from "../rooms/room-settings.js";
 import { activeMember } from "../rooms/roster.js";
@@ -64,7 +65,22 @@ const deliveriesOf = prepare<{ messageId: string }>()((db, { messageId }) =>
   db.selectFrom("deliveries").selectAll().where("message_id", "=", messageId).orderBy("agent_id"),
 );
 
-/** A handoff that its agents are done with, and that nothing followed. */
+/** Whom a handoff rests with. A deleted agent's delivery is erased, so only the message still names it. */
+async function holderOf(
+  session: Session,
+  messageId: string,
+  handed: readonly DeliveryRow[],
+): Promise<Pick<DeliveryRow, "agent_id" | "seq"> | undefined> {
+  if (handed[0]) return handed[0];
+  const [message] = await loadMessages(session, [messageId]);
+  if (!message) return undefined;
+  const deletedId = mentionedIn(message.row).find(
+    (id) => !message.deliveries.some(({ agent_id }) => agent_id === id),
+  );
+  return deletedId ? { agent_id: deletedId, seq: message.row.seq } : undefined;
+}
+
+/** A handoff that its agents are done with or gone from, and that nothing followed. */
 export async function quietConcern(
   session: Session,
   now: number,
@@ -76,7 +92,8 @@ export async function quietConcern(
   if (!messageId) return [];
   const deliveries = await session.run(deliveriesOf, { messageId });
   const handed = deliveries.filter(({ withheld }) => withheld !== "skipped");
-  if (!handed[0]) return [];
+  const holder = await holderOf(session, messageId, handed);
+  if (!holder) return [];
 
   // Each of these has a cause of its own, which says more.
   const isUnfinished = handed.some(({ agent_id, status }) => {
@@ -86,7 +103,7 @@ export async function quietConcern(
       (status === "delivered" ? workload?.turn || workload?.next : status !== "processed")
     );
   });
-  const handedAt = Math.floor(handed[0].seq / 1000);
+  const handedAt = Math.floor(holder.seq / 1000);
   const isWithPerson = items.some(
     ({ kind, since }) => kind === "loop" || kind === "budget" || (kind === "attention" && since >= handedAt),
   );
@@ -98,14 +115,6 @@ export async function quietConcern(
   const since = Math.max(room.row.last_message_at ?? 0, ...handed.map(({ changed_at }) => changed_at));
   const dueAt = since + settingsOf(room.row).quiet_after_seconds * SECOND;
   return [
-    {
-      kind: "stalled",
-      subject: "quiet",
-      agentId: handed[0].agent_id,
-      messageId,
-      cause: "quiet",
-      since,
-      dueAt,
-    },
+    { kind: "stalled", subject: "quiet", agentId: holder.agent_id, messageId, cause: "quiet", since, dueAt },
   ];
 }
