@@ -1,6 +1,7 @@
 import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import type { ApiError } from "../core/errors.js";
-import { requireActor } from "../core/identity/actors.js";
+import { type ActorName, requireActor } from "../core/identity/actors.js";
+import { requireValid } from "../core/identity/caller.js";
 import { release } from "../core/release.js";
 import { Content, type Context, type Tool } from "./tool.js";
 import { toolsFor } from "./tools/index.js";
@@ -39,8 +40,7 @@ async function call(exchange: Exchange, tool: Tool, input: Record<string, unknow
   }
 }
 
-async function serverFor(exchange: Exchange): Promise<McpServer> {
-  const { handle, type } = await requireActor(exchange.app.reader, exchange.caller.id);
+function serverFor(exchange: Exchange, { handle, type }: ActorName): McpServer {
   const server = new McpServer(
     { name: "bandstand", version: release.version },
     {
@@ -78,7 +78,12 @@ function startedAtOnce(response: Response): Response {
 
 /** Answers one request and remembers nothing of it, so the next may go to any node. */
 export async function serveMcp(exchange: Exchange, request: Request, body: unknown): Promise<Response> {
-  const handler = createMcpHandler(() => serverFor(exchange), {
+  const { app, caller } = exchange;
+  // The key was checked before the body came, which a client can put off for minutes.
+  await requireValid(app, app.reader, caller);
+  // Not in the factory, whose every failure the library turns into a bare 500.
+  const actor = await requireActor(app.reader, caller.id);
+  const handler = createMcpHandler(() => serverFor(exchange, actor), {
     // A stream carries keep-alives, without which a proxy would cut a long wait.
     responseMode: "sse",
     // The tools never change, so there is nothing to subscribe to.

@@ -1,14 +1,17 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { expect, test } from "vitest";
 import { roomWithAgent } from "../support/workspace.js";
 import { connectMcp, mcpScene } from "./client.js";
 
 const namesOf = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
 
+const usualHeaders = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+
 function post({ url }, headers, body = { jsonrpc: "2.0", id: 1, method: "tools/list" }) {
-  const usual = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   return fetch(`${url}/mcp`, {
     method: "POST",
-    headers: { ...usual, ...headers },
+    headers: { ...usualHeaders, ...headers },
     body: JSON.stringify(body),
   });
 }
@@ -63,6 +66,26 @@ test("no key, a wrong key and a foreign page are refused", async () => {
   expect((await post(workspace, { "x-api-key": "band_a_wrong" })).status).toBe(401);
   expect((await post(workspace, { ...key, origin: "https://pages.example" })).status).toBe(403);
   expect((await post(workspace, key)).status).toBe(200);
+});
+
+test.each([
+  ["POST", "/rotate-key"],
+  ["DELETE", "?force=true"],
+])("a call whose key ends by %s %s before its body arrives is refused", async (method, suffix) => {
+  const { workspace, alice, bot } = await roomWithAgent();
+  const call = request(`${workspace.url}/mcp`, {
+    method: "POST",
+    headers: { ...usualHeaders, "x-api-key": bot.apiKey, expect: "100-continue" },
+  });
+  const answered = once(call, "response");
+  await once(call, "continue");
+  // By the end of a later request with the same key, the first has been let in.
+  await bot.must("GET", "/agent/me");
+  await alice.must(method, `/me/agents/${bot.id}${suffix}`);
+
+  call.end(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "list_rooms" } }));
+
+  expect((await answered)[0].resume().statusCode).toBe(401);
 });
 
 test("each call of a batch counts against the rate limit", async () => {
