@@ -72,6 +72,18 @@ async function prompt({ params: { sessionId, prompt: blocks }, client }) {
       writeFileSync(join(folder, "copy.txt"), readFileSync(fileURLToPath(link.uri)));
       await update("agent_message_chunk", { content: image });
     },
+    async twice() {
+      for (const [messageId, words] of [
+        ["m1", "First"],
+        ["m1", " part."],
+        ["m2", "Second."],
+      ])
+        await update("agent_message_chunk", { messageId, content: text(words) });
+    },
+    async flood() {
+      if (!isRerun) await say("x".repeat(acp.DEFAULT_MAX_MESSAGE_BYTES));
+      await say("recovered");
+    },
     refuse: () => "refusal",
     expire: () => Promise.reject(acp.RequestError.authRequired()),
     setting: () => say(blocks.at(-1).text.replaceAll("@", "")),

@@ -146,6 +146,20 @@ test("an agent that ignores a cancel, or dies, is started again", async () => {
   expect((await seen.said(bot)).text).toBe("@alice recovered");
 });
 
+test("separate messages of one turn are separate paragraphs", async () => {
+  const { answer } = await roomWithAcp();
+  expect((await answer("twice")).text).toBe("@alice First part.\n\nSecond.");
+});
+
+test("a line that is too long for the protocol's library is named as the cause, and the agent is started again", async () => {
+  const { alice, bot, room, seen } = await roomWithAcp([], { TAKES_UP: "resume" });
+  const { attempts } = await seen.reached(await alice.say(room, "flood", bot), bot, "processed");
+  expect(attempts.map(({ error }) => error)).toEqual([
+    expect.stringContaining("The program sent a message of over 33554432 bytes."),
+    null,
+  ]);
+});
+
 test("a rerun after a crash asks for permission afresh", async () => {
   const { alice, bot, seen, runner, startAgain, askedPermission, resolve } = await roomWithAcp();
   const first = await askedPermission();

@@ -126,6 +126,9 @@ export class AcpConnection {
     try {
       return await request;
     } catch (error) {
+      // The library has closed the connection, so the program's end would tell only of our own signal.
+      if (error instanceof acp.MessageTooLargeError)
+        throw this.#child.failure(`sent a message of over ${error.maxMessageBytes} bytes`);
       if (this.isClosed) throw this.#child.failure((await this.#child.ended) ?? "exited");
       if (!(error instanceof acp.RequestError)) throw error;
       const detail = error.data === undefined ? "" : ` ${JSON.stringify(error.data)}`;

@@ -45,6 +45,8 @@ export class Transcript {
   readonly #files: OutgoingFile[] = [];
   #text = "";
   #thought = "";
+  #messageId: string | undefined;
+  /** What is said next starts a paragraph. */
   #hasPaused = false;
 
   constructor(readonly turn: Turn) {}
@@ -57,6 +59,8 @@ export class Transcript {
         break;
       case "agent_message_chunk":
         this.#postThought();
+        this.#hasPaused ||= (update.messageId ?? this.#messageId) !== this.#messageId;
+        this.#messageId = update.messageId ?? this.#messageId;
         this.#say(update.content);
         break;
       case "tool_call":
