@@ -1,12 +1,14 @@
 import { expect, test, vi } from "vitest";
 import { limits } from "../../src/contract/limits.js";
+import { Actor } from "../support/actor.js";
+import { request } from "../support/http.js";
 import { head, stalledClient } from "../support/raw-http.js";
 import { times } from "../support/seed.js";
 import { roomWithAgent } from "../support/workspace.js";
 import { serverToHoldUp } from "./scene.js";
 
-async function stalledStore() {
-  const scene = await serverToHoldUp();
+async function stalledStore(settings = {}) {
+  const scene = await serverToHoldUp(settings);
   const { queue } = scene.app;
   await new Promise((started) => queue.write(() => Promise.resolve(started()).then(() => scene.heldUp)));
   const waitFor = (length) => vi.waitFor(() => expect(queue.length).toBe(length), { timeout: 30_000 });
@@ -30,13 +32,13 @@ test("behind a stalled store, writes wait up to a limit, and further requests ar
 test("a queued write's body counts against its caller even after its client has given up", async () => {
   const { url, alice, queue, waitFor, proceed } = await stalledStore();
   const body = "{}".padEnd(limits.request_body_bytes);
-  const request = head("POST /me/chats", { "x-api-key": alice.apiKey, "content-length": body.length });
+  const start = head("POST /me/chats", { "x-api-key": alice.apiKey, "content-length": body.length });
   for (let sent = 1; sent * body.length <= limits.held_bytes_per_caller; sent++) {
-    const { socket } = stalledClient(url, request, body);
+    const { socket } = stalledClient(url, start, body);
     await waitFor(sent);
     socket.destroy();
   }
-  expect((await stalledClient(url, request).answer).status).toBe(429);
+  expect((await stalledClient(url, start).answer).status).toBe(429);
   proceed();
   await queue.idle();
   expect((await alice.post("/me/chats", body)).status).toBe(201);
@@ -59,4 +61,20 @@ test("a stranger's body is refused unread, unless it is as small as a sign-in", 
     (await stalledClient(workspace.url, head(line, { "content-length": 1_000_000 })).answer).status;
   const lines = ["POST /auth/password", "POST /me/chats", "POST /me/chats/import", "POST /nothing"];
   expect(await Promise.all(lines.map(statusOf))).toEqual([413, 401, 401, 404]);
+});
+
+test("strangers at a member's address take no write, and use up nothing of the member's", async () => {
+  const { url, alice, queue, proceed } = await stalledStore({ rateLimit: 4 });
+  const stranger = new Actor({ url }, { handle: "stranger", apiKey: "band_u_unknown" });
+  const knock = async () => [
+    (await stranger.post("/me/chats")).status,
+    (await request(`${url}/api/v1/auth/link`, { method: "POST", body: { token: "band_l_unknown" } })).status,
+    (await stranger.connect().catch((refusal) => refusal)).status,
+  ];
+
+  expect(await Promise.all(times(50, knock))).toEqual(times(50, () => [401, 401, 403]));
+
+  expect(queue.length).toBe(0);
+  proceed();
+  expect((await alice.post("/me/chats")).status).toBe(201);
 });

@@ -8,8 +8,8 @@ import { Actor } from "../support/actor.js";
 import { temporaryStorage } from "../support/storage.js";
 
 /** A server whose insides a test can hold up, until `proceed` is called or the test ends. */
-export async function serverToHoldUp() {
-  const settings = { ...defaultSettings, ...(await temporaryStorage()), port: 0 };
+export async function serverToHoldUp(more = {}) {
+  const settings = { ...defaultSettings, ...(await temporaryStorage()), port: 0, ...more };
   const server = await startServer(settings, silentLog, new ManualClock());
   let proceed: () => void;
   const heldUp = new Promise((resolve) => {
