@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { Count } from "./fields.js";
 
-const Count = z.number().int();
 const Positive = z.coerce.number<number>("must be a whole number").int().min(1).max(1_000_000_000);
 
 export const PageQuery = z.object({ page: Positive.optional(), page_size: Positive.optional() });

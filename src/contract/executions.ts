@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { boundedText, Id, Timestamp } from "./fields.js";
+import { boundedText, Id, TimeInput, Timestamp } from "./fields.js";
 
 export const Execution = z
   .object({
@@ -46,9 +46,10 @@ export const Activity = z
   .meta({ id: "Activity" });
 export type Activity = z.infer<typeof Activity>;
 
-const Moment = z.iso.datetime({ offset: true, local: true });
-
-export const SilencesQuery = z.object({ from: Moment, to: Moment.optional().describe("Now by default.") });
+export const SilencesQuery = z.object({
+  from: TimeInput,
+  to: TimeInput.optional().describe("Now by default."),
+});
 export type SilencesQuery = z.infer<typeof SilencesQuery>;
 
 export const Silences = z.object({

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { boundedText, fitsBytes, IdInput, type JsonObject } from "./fields.js";
+import { boundedBytes, boundedText, fitsBytes, IdInput, type JsonObject, tooLarge } from "./fields.js";
 import { limits } from "./limits.js";
 
 const Name = boundedText(limits.import_name_characters);
-const tooLarge = (bytes: number): string => `is larger than the limit of ${bytes} bytes`;
 
 /** Databases and scripts also write a space for the `T`, and an offset with no colon. */
 const Time = z
@@ -35,10 +34,7 @@ export const ExportedRow = z.object({
   id: IdInput,
   insertedAt: Time,
   messageType: Name.min(1, "can't be blank"),
-  content: z
-    .string()
-    .refine((content) => fitsBytes(content, limits.text_encoded_bytes), tooLarge(limits.text_encoded_bytes))
-    .nullable(),
+  content: boundedBytes(limits.text_encoded_bytes).nullable(),
   threadId: IdInput.nullish(),
   metadata: z
     .custom<JsonObject>((value) => typeof value === "object" && !Array.isArray(value), "must be an object")

@@ -8,8 +8,13 @@ export const Id = z.guid();
 /** An id in a request, where letter case does not matter. */
 export const IdInput = z.guid("is not a UUID").toLowerCase();
 export const Timestamp = z.iso.datetime();
+/** A time in a request. One without a zone is UTC. */
+export const TimeInput = z.iso.datetime({ offset: true, local: true });
+export const Count = z.number().int();
 export const ActorType = z.enum(["User", "Agent"]);
 export type ActorType = z.infer<typeof ActorType>;
+/** Enough to show who someone is. */
+export const actorNames = { id: Id, type: ActorType, name: z.string(), handle: z.string().nullable() };
 export const Deleted = z.object({ id: Id });
 export const Metadata = z.record(z.string(), z.unknown());
 
@@ -19,22 +24,22 @@ export function fitsCharacters(value: string, max: number): boolean {
   return value.length <= max || (value.length <= 2 * max && [...value].length <= max);
 }
 
-export function boundedText(max: number): z.ZodString {
-  return z
-    .string()
+export function boundedText(max: number, text = z.string()): z.ZodString {
+  return text
     .refine((value) => fitsCharacters(value, max), `is longer than the limit of ${max} characters`)
     .meta({ maxLength: max });
 }
 
 /** A single trimmed line. NUL arrives here as U+FFFD, which the edge puts in its place. */
 export function line(min: number, max: number): z.ZodString {
-  return z
+  const trimmed = z
     .string()
     .trim()
-    .min(min, min === 1 ? "can't be blank" : `should be at least ${min} characters`)
-    .refine((value) => fitsCharacters(value, max), `is longer than the limit of ${max} characters`)
-    .refine((value) => !/[\r\n\uFFFD]/.test(value), "must be one line, without NUL")
-    .meta({ maxLength: max });
+    .min(min, min === 1 ? "can't be blank" : `should be at least ${min} characters`);
+  return boundedText(max, trimmed).refine(
+    (value) => !/[\r\n\uFFFD]/.test(value),
+    "must be one line, without NUL",
+  );
 }
 
 export function visible(schema: z.ZodString): z.ZodString {
@@ -43,6 +48,13 @@ export function visible(schema: z.ZodString): z.ZodString {
 
 export function fitsBytes(value: string, max: number): boolean {
   return value.length * 3 <= max || (value.length <= max && new TextEncoder().encode(value).length <= max);
+}
+
+/** Completes a sentence that starts with a field's name. */
+export const tooLarge = (bytes: number): string => `is larger than the limit of ${bytes} bytes`;
+
+export function boundedBytes(max: number): z.ZodString {
+  return z.string().refine((value) => fitsBytes(value, max), tooLarge(max));
 }
 
 function nestsWithin(value: unknown, depth: number): boolean {
@@ -60,8 +72,5 @@ export const MetadataInput = z
     error: `is nested deeper than the limit of ${limits.metadata_depth} levels`,
     abort: true,
   })
-  .refine(
-    (value) => fitsBytes(JSON.stringify(value), limits.metadata_bytes),
-    `is larger than the limit of ${limits.metadata_bytes} bytes`,
-  )
+  .refine((value) => fitsBytes(JSON.stringify(value), limits.metadata_bytes), tooLarge(limits.metadata_bytes))
   .meta({ type: "object" });

@@ -1,10 +1,8 @@
 import { z } from "zod";
-import { ActorType, Id, Timestamp } from "./fields.js";
+import { actorNames, Id, Timestamp } from "./fields.js";
 import { AttentionKind } from "./messages.js";
 
-export const ActorRef = z
-  .object({ id: Id, type: ActorType, name: z.string(), handle: z.string().nullable() })
-  .meta({ id: "ActorRef" });
+export const ActorRef = z.object(actorNames).meta({ id: "ActorRef" });
 export type ActorRef = z.infer<typeof ActorRef>;
 
 export const InboxKind = z.enum(["attention", "stalled", "failed", "loop", "budget"]);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import {
   ActorType,
+  boundedBytes,
   boundedText,
-  fitsBytes,
   Id,
   IdInput,
   Metadata,
@@ -196,14 +196,7 @@ export type SentMessage = z.infer<typeof SentMessage>;
 const namesOriginator = (value: unknown): boolean => value instanceof Object && "originator" in value;
 
 export const NewEvent = z.object({
-  content: visible(
-    z
-      .string()
-      .refine(
-        (content) => fitsBytes(content, limits.event_content_bytes),
-        `is larger than the limit of ${limits.event_content_bytes} bytes`,
-      ),
-  ),
+  content: visible(boundedBytes(limits.event_content_bytes)),
   message_type: PostedEventType,
   metadata: MetadataInput.refine(({ delegation }) => !namesOriginator(delegation), {
     path: ["delegation"],

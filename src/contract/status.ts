@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { Id, Timestamp } from "./fields.js";
+import { Count, Id, Timestamp } from "./fields.js";
 import { ActorRef, BudgetUnit } from "./inbox.js";
 import { limits } from "./limits.js";
-
-const Count = z.number().int();
 
 export const AgentState = z.enum([
   "idle",

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { ActorType, boundedText, Id, Metadata, Timestamp, visible } from "./fields.js";
+import { actorNames, boundedText, Id, Metadata, Timestamp, visible } from "./fields.js";
 import { limits } from "./limits.js";
 
 export const TaskActor = z
-  .object({ id: Id, type: ActorType, name: z.string(), handle: z.string().nullable() })
+  .object(actorNames)
   .meta({ id: "TaskActor", description: "A participant, under the name it had when it wrote." });
 export type TaskActor = z.infer<typeof TaskActor>;
 
@@ -94,8 +94,8 @@ export const Board = z
   .meta({ id: "Board", description: "A room's goal. Until one is set, all but the room's id is null." });
 export type Board = z.infer<typeof Board>;
 
-const Heading = boundedText(limits.task_heading_characters);
-const Prose = boundedText(limits.task_text_characters);
+export const Heading = boundedText(limits.task_heading_characters);
+export const Prose = boundedText(limits.task_text_characters);
 
 export const NewTask = z.object({
   subject: visible(Heading),

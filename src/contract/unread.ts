@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { Id, Timestamp } from "./fields.js";
+import { Count, Id, Timestamp } from "./fields.js";
 
 /** Counts stop here, so show it as "99+". */
 export const UNREAD_CAP = 100;
 
-const Count = z.number().int().max(UNREAD_CAP);
+const Capped = Count.max(UNREAD_CAP);
 
 export const Unread = z
   .object({
     chat_room_id: Id,
-    unread_count: Count.describe("Text from others after the read marker. Events do not count."),
-    mention_count: Count.describe("Unread text that mentions the person."),
+    unread_count: Capped.describe("Text from others after the read marker. Events do not count."),
+    mention_count: Capped.describe("Unread text that mentions the person."),
     read_at: Timestamp.describe("The read marker: rows with a later `inserted_at` are unread."),
     last_message_at: Timestamp.nullable(),
   })

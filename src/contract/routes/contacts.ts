@@ -10,7 +10,7 @@ import {
   UserContact,
 } from "../contacts.js";
 import { list, one, PageMetadata, PageQuery } from "../envelopes.js";
-import { ActorType, boundedText, IdInput } from "../fields.js";
+import { ActorType, boundedText, Count, IdInput } from "../fields.js";
 import { limits } from "../limits.js";
 import { defineRoutes, onBothApis } from "../route.js";
 
@@ -32,13 +32,12 @@ const RequestAnswer = z.object({
 });
 export type RequestAnswer = z.infer<typeof RequestAnswer>;
 
-const DirectoryQuery = PageQuery.extend({
+export const DirectoryQuery = PageQuery.extend({
   type: z.enum([...ActorType.options, "all"]).default("Agent"),
   query: boundedText(200).optional().describe("Part of a name, handle, description or tag."),
 });
 export type DirectoryQuery = z.infer<typeof DirectoryQuery>;
 
-const Count = z.number().int();
 const Totals = z.object({ total: Count, total_pages: Count });
 const requestList = list(ContactRequest, PageMetadata);
 const mutualRule = "If the other side has already asked, their request is approved instead.";

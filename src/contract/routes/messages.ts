@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ListMetadata, ListQuery, list, one, SortOrder } from "../envelopes.js";
-import { Deleted, IdInput } from "../fields.js";
+import { Deleted, IdInput, TimeInput } from "../fields.js";
 import {
   HistoryRow,
   Message,
@@ -15,7 +15,7 @@ import { defineRoutes, onBothApis } from "../route.js";
 
 export const HistoryQuery = ListQuery.extend({
   message_type: z.enum(["text", ...PostedEventType.options]).optional(),
-  since: z.iso.datetime({ offset: true, local: true }).optional().describe("Only rows after this time."),
+  since: TimeInput.optional().describe("Only rows after this time."),
   include: z.literal("system").optional().describe("Add the server's `participant` and `system` events."),
   sort_order: SortOrder.optional().describe("Newest first by default."),
   from: IdInput.optional().describe("Start at this row, and go on in the sort order."),

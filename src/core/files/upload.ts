@@ -15,6 +15,7 @@ import { requireMayPost, writeInRoom } from "../rooms/room-writes.js";
 import { inChunks, saveChunk, THUMBNAIL_POSITION } from "./chunks.js";
 import { sniffContentType } from "./content-type.js";
 import { eraseSomeBytes, scheduleReviews } from "./removal.js";
+import { requireFileSize } from "./size.js";
 import { makeThumbnail } from "./thumbnails.js";
 
 /** After this long without a chunk, an upload counts as having died with its node. */
@@ -46,13 +47,6 @@ function cleanName(given: string): string {
   return name;
 }
 
-function requireWithinLimit(bytes: number): void {
-  if (bytes > limits.file_bytes) {
-    const problem = `The file is larger than the limit of ${limits.file_bytes} bytes.`;
-    throw new ApiError(413, "payload_too_large", problem);
-  }
-}
-
 /** Puts the upload's review off. One that is due may have lost chunks already, so its upload must end. */
 async function keepUntil(app: App, { db }: Tx, fileId: string, time: number): Promise<void> {
   const { numUpdatedRows } = await db
@@ -77,7 +71,7 @@ async function storeContent(
   let position = 0;
   for await (const chunk of inChunks(upload.content)) {
     bytes += chunk.length;
-    requireWithinLimit(bytes);
+    requireFileSize(bytes, limits.file_bytes);
     hash.update(chunk);
     if (position === 0) content_type = await sniffContentType(chunk);
     await chunkTurns(app)(() =>
@@ -113,7 +107,7 @@ export async function uploadFile(
   const id = newId();
   const name = await writeInRoom(app, caller, { roomId }, async (visit) => {
     requireMayPost(visit);
-    requireWithinLimit(upload.bytes ?? 0);
+    requireFileSize(upload.bytes ?? 0, limits.file_bytes);
     await scheduleReviews(visit.ledger.tx, [{ id, room_id: roomId }], visit.ledger.now + ABANDONED_AFTER);
     return cleanName(upload.name);
   });

@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
+import { tooLarge } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
 import { ApiError, badRequest, invalid } from "../errors.js";
+import { requireFileSize } from "../files/size.js";
 import { storableText } from "../text.js";
 
 /** The file, its `messages` and a row enclose the metadata. */
@@ -9,12 +11,6 @@ const MOST_DEPTH = 3 + limits.metadata_depth;
 const BATCH_ROWS = 100;
 const BATCH_BYTES = 128 * 1024;
 const BYTES_PER_TURN = 32 * 1024;
-
-export function requireImportSize(bytes: number): void {
-  if (bytes <= limits.import_bytes) return;
-  const problem = `The file is larger than the limit of ${limits.import_bytes} bytes.`;
-  throw new ApiError(413, "payload_too_large", problem);
-}
 
 function newTokenizer(): Tokenizer {
   const tokenizer = new Tokenizer();
@@ -82,10 +78,10 @@ export class ExportFileReader {
 
   #take(bytes: Uint8Array): void {
     this.#bytes += bytes.length;
-    requireImportSize(this.#bytes);
+    requireFileSize(this.#bytes, limits.import_bytes);
     this.#refusingBadJson(() => this.#tokenizer.write(bytes));
     if (this.#bytes - this.#bytesAtLastRow > limits.import_row_bytes) {
-      throw this.#badRow(`is larger than the limit of ${limits.import_row_bytes} bytes`);
+      throw this.#badRow(tooLarge(limits.import_row_bytes));
     }
   }
 

@@ -9,6 +9,7 @@ import type { MessageRow, RoomRow } from "../../store/tables/rooms.js";
 import { type App, perApp, type Tx } from "../app.js";
 import { HOUR } from "../clock.js";
 import { ApiError, invalid, unavailable } from "../errors.js";
+import { requireFileSize } from "../files/size.js";
 import { type Caller, writeAs } from "../identity/caller.js";
 import { tallyRooms } from "../messages/tally-blocks.js";
 import { seatMember } from "../rooms/membership.js";
@@ -16,7 +17,7 @@ import { withRoom } from "../rooms/room-writes.js";
 import { newRoomRow } from "../rooms/rooms.js";
 import { indexRooms } from "../search/indexing.js";
 import { clip } from "../text.js";
-import { ExportFileReader, requireImportSize } from "./file-reader.js";
+import { ExportFileReader } from "./file-reader.js";
 import { ImportedRows } from "./imported-rows.js";
 import { RowOrder } from "./row-order.js";
 
@@ -98,7 +99,7 @@ async function storeRows(app: App, caller: Caller, roomId: string, file: Importe
 
 /** Resolves to the id of a new room of the caller's, which is by then complete and searchable. */
 export async function importRoom(app: App, caller: Caller, file: ImportedFile): Promise<string> {
-  requireImportSize(file.bytes);
+  requireFileSize(file.bytes, limits.import_bytes);
   const room = { ...newRoomRow(app, {}), deleted_at: app.clock.now() + ABANDONED_AFTER };
   await writeAs(app, caller, (tx) => tx.saveMany({ table: "rooms" }, [room]));
   try {

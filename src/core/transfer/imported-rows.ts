@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { z } from "zod";
 import { ExportedMentions, ExportedRow } from "../../contract/export-file.js";
-import { fitsBytes, type JsonObject } from "../../contract/fields.js";
+import { fitsBytes, type JsonObject, tooLarge } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
 import { MessageType } from "../../contract/messages.js";
 import type { MessageRow } from "../../store/tables/rooms.js";
@@ -111,7 +111,7 @@ export class ImportedRows {
 
   #eventMetadata(row: MessageRow, source: ExportedRow, pointer: string): JsonObject {
     if (!fitsBytes(row.content, limits.event_content_bytes)) {
-      throw invalid(`${pointer}/content`, `is larger than the limit of ${limits.event_content_bytes} bytes`);
+      throw invalid(`${pointer}/content`, tooLarge(limits.event_content_bytes));
     }
     const metadata = toSnakeCase(source.metadata ?? {});
     if (row.type === "participant" && "participant_id" in metadata) metadata.participant_id = row.sender_id;

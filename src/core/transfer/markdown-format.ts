@@ -1,3 +1,4 @@
+import { fenced } from "../../contract/fenced.js";
 import { MENTION_TOKEN } from "../../contract/mention-scan.js";
 import type { HistoryRow, Message } from "../../contract/messages.js";
 import type { ExportedRoom, Format } from "./format.js";
@@ -9,12 +10,6 @@ const ACTS_ON_THE_PAGE = /<[a-z/!?]|!\[|\]:/i;
 const plain = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#&~|$]/g, "\\$&");
 
 const timeOf = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
-
-function fenced(content: string): string {
-  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}\n${content}\n${fence}`;
-}
 
 /** Text keeps its formatting inside a quote, which ends whatever it leaves open and cannot hold a row's heading. */
 function textBody({ content, metadata, attachments }: Message): string {

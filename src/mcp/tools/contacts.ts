@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { ContactRequest } from "../../contract/contacts.js";
 import { boundedText, IdInput } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
+import { DirectoryQuery } from "../../contract/routes/contacts.js";
 import { listContacts, removeContact } from "../../core/contacts/contacts.js";
 import { listDirectory } from "../../core/contacts/directory.js";
 import { listReceived, listSent } from "../../core/contacts/request-lists.js";
@@ -41,7 +42,7 @@ export const contactsTool = defineTool({
     handle: z.string().optional().describe("@person or @owner/agent."),
     request_id: IdInput.optional(),
     message: boundedText(limits.contact_request_characters).optional(),
-    query: boundedText(200).optional().describe("Part of a name, handle, description or tag."),
+    query: DirectoryQuery.shape.query,
     page: Page,
   }),
   async run(context, input) {

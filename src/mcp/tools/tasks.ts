@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { boundedText, visible } from "../../contract/fields.js";
+import { visible } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
-import { type Board, type Task, TaskState, WorkStatus } from "../../contract/tasks.js";
+import { type Board, Heading, Prose, type Task, TaskState, WorkStatus } from "../../contract/tasks.js";
 import { labelOf } from "../../core/names.js";
 import { readBoard, setGoal } from "../../core/tasks/goal.js";
 import { listTasks, readTask } from "../../core/tasks/read-tasks.js";
@@ -42,9 +42,6 @@ function goalView({ goal_title, goal_summary }: Board): object | undefined {
   return { subject: goal_title ?? undefined, detail: goal_summary ?? undefined };
 }
 
-const Heading = visible(boundedText(limits.task_heading_characters));
-const Prose = boundedText(limits.task_text_characters);
-
 export const tasksTool = defineTool({
   name: "tasks",
   description:
@@ -56,10 +53,10 @@ export const tasksTool = defineTool({
     action: z.enum(["list", "read", "create", "update", "set_goal"]),
     room: RoomName,
     task: z.number().int().min(1).optional().describe("The task's number."),
-    subject: Heading.optional(),
+    subject: visible(Heading).optional(),
     detail: Prose.optional(),
     status: WorkStatus.optional().describe("Of your own work on the task."),
-    doing: Heading.optional().describe("What you are doing now."),
+    doing: visible(Heading).optional().describe("What you are doing now."),
     comment: visible(Prose).optional(),
     state: TaskState.exclude(["superseded"]).optional(),
     cursor: Cursor,

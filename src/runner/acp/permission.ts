@@ -1,5 +1,6 @@
 import type { PermissionOption, RequestPermissionOutcome } from "@agentclientprotocol/sdk";
 import type { Turn } from "../../client/index.js";
+import { fenced } from "../../contract/fenced.js";
 import { type Call, describeContent, hasInput } from "./transcript.js";
 
 /** With its frame, this many fit in an event. */
@@ -23,10 +24,8 @@ function describe(call: Call): string {
   const detail = hasInput(call) ? JSON.stringify(call.rawInput, null, 2) : describeContent(call.content);
   const whole = `${call.title ?? call.name ?? "An unnamed tool"}\n${detail}`.trimEnd();
   const shown = whole.slice(0, SHOWN_CHARACTERS);
-  const longestRun = (shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
   const rest = whole.length - shown.length;
-  return `${fence}\n${shown}\n${fence}${rest > 0 ? `\n\n${rest} more characters are not shown.` : ""}`;
+  return `${fenced(shown)}${rest > 0 ? `\n\n${rest} more characters are not shown.` : ""}`;
 }
 
 /** Asks the agent's owner. Any answer but a listed one is a refusal. */
