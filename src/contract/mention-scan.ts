@@ -1,6 +1,6 @@
 import type { Participant } from "./rooms.js";
 
-// The SDK uses this file too, so it must import nothing but types.
+// The SDK and the console use this file too, so it must import nothing but types.
 
 export const MENTION_TOKEN = /@\[\[([0-9a-f-]{36})\]\]/gi;
 const TOKEN_HERE = new RegExp(MENTION_TOKEN.source, "iy");
@@ -30,7 +30,7 @@ interface Match {
 }
 
 /** Longer than any real name; it bounds the work at each `@`. */
-const LONGEST_LABEL = 201;
+export const LONGEST_LABEL = 201;
 /** A search starts at every `@`, so this bounds how many of them can pass over one character. */
 const MOST_AT_SIGNS_IN_LABEL = 2;
 
@@ -84,6 +84,9 @@ function testAt(pattern: RegExp, text: string, index: number): boolean {
   return pattern.test(text);
 }
 
+/** An `@` inside a word belongs to an email address. */
+export const canStartMention = (text: string, at: number): boolean => !testAt(FOLLOWS_WORD, text, at);
+
 function longestMatch(root: TrieNode, text: string, start: number): Match | undefined {
   let match: Match | undefined;
   let node: TrieNode | undefined = root;
@@ -108,8 +111,7 @@ export function scanMentions(
     TOKEN_HERE.lastIndex = at;
     const tokenId = TOKEN_HERE.exec(text)?.[1];
     if (tokenId) tokenIds.add(tokenId.toLowerCase());
-    // An email address is not a mention.
-    if (tokenId || testAt(FOLLOWS_WORD, text, at)) continue;
+    if (tokenId || !canStartMention(text, at)) continue;
     aliases ??= aliasTrie(mentions);
     const real = longestMatch(rosterTrie(roster), text, at);
     const alias = longestMatch(aliases, text, at);
@@ -121,11 +123,21 @@ export function scanMentions(
   return [matches, tokenIds];
 }
 
-/** For each `@handle` or `@name` in the text, the participants whom it could mean. A handle means one. */
-export function participantsNamedIn(text: string, participants: readonly Participant[]): Nameable[][] {
+export interface Naming extends Pick<Match, "start" | "end"> {
+  /** The participants whom it could mean. A handle means one. */
+  meant: Nameable[];
+}
+
+/** Each `@handle` or `@name` in the text. */
+export function namingsIn(text: string, participants: readonly Participant[]): Naming[] {
   const roster = new Map(participants.map((each) => [each.id, { ...each, handle: each.handle ?? "" }]));
-  return scanMentions(text, roster, [])[0].map(({ labels }) => {
+  return scanMentions(text, roster, [])[0].map(({ start, end, labels }) => {
     const byHandle = labels.filter(({ isHandle }) => isHandle);
-    return [...new Set((byHandle.length > 0 ? byHandle : labels).map(({ member }) => member))];
+    const meant = new Set((byHandle.length > 0 ? byHandle : labels).map(({ member }) => member));
+    return { start, end, meant: [...meant] };
   });
+}
+
+export function participantsNamedIn(text: string, participants: readonly Participant[]): Nameable[][] {
+  return namingsIn(text, participants).map(({ meant }) => meant);
 }

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { Link } from "wouter";
 import type { AgentStatus } from "#contract/status";
 import { usePages, useRefreshEvery } from "../data/queries";
-import { useRooms } from "../data/workspace";
+import { useIsSeated } from "../data/workspace";
 import { agentPath } from "../room/paths";
 import { lookOf } from "../room/people/agent-state";
 import { Section } from "../shell/page";
@@ -14,7 +14,7 @@ const READ_EVERY = 3 * SECOND;
 
 function RoomRow({ status }: { status: AgentStatus }): ReactElement {
   const { chat_room_id, room_title, agent, text, usage } = status;
-  const isSeated = useRooms().data?.some(({ id }) => id === chat_room_id);
+  const isSeated = useIsSeated(chat_room_id);
   const { label, tone } = lookOf(status);
   const content = (
     <>

@@ -1,4 +1,4 @@
-export interface Snippet {
+interface Snippet {
   name: string;
   hint: string;
   language: string;

@@ -3,6 +3,7 @@ import { type ReactElement, useState } from "react";
 import type { DirectoryEntry } from "#contract/contacts";
 import { usePages } from "../data/queries";
 import { useMe } from "../data/session";
+import { useIsOwnAgent } from "../data/workspace";
 import { Page } from "../shell/page";
 import { Button } from "../ui/button";
 import { Choices, SearchBox } from "../ui/form";
@@ -16,9 +17,10 @@ const TYPES = { all: "All", Agent: "Agents", User: "People" };
 
 function Standing({ entry }: { entry: DirectoryEntry }): ReactElement {
   const me = useMe();
+  const isOwnAgent = useIsOwnAgent(entry.id);
   const isAsked = useSentRequests().data?.some(({ recipient_id }) => recipient_id === entry.id);
   if (entry.id === me.id) return <Badge>You</Badge>;
-  if (entry.handle.startsWith(`${me.handle}/`)) return <Badge>Your agent</Badge>;
+  if (isOwnAgent) return <Badge>Your agent</Badge>;
   if (entry.is_contact)
     return (
       <Badge tone="good" icon={Check}>

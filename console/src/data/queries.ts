@@ -15,7 +15,7 @@ import { toast } from "../ui/toast";
 import { client } from "./client";
 import { explain } from "./errors";
 
-export type ReadKey = JsonKey & `GET ${string}`;
+type ReadKey = JsonKey & `GET ${string}`;
 export type Data<Key extends ReadKey> = Output<Key> extends { data: infer Inner } ? Inner : never;
 
 // The browser's idea of being online says nothing about a server on this machine, and the client retries.
@@ -100,6 +100,10 @@ export function patch<Key extends ReadKey>(key: Key, change: (data: Data<Key>) =
   }
 }
 
+export function replacing<Each extends { id: string }>(changed: Each): (all: Each[]) => Each[] {
+  return (all) => all.map((each) => (each.id === changed.id ? changed : each));
+}
+
 /** For what changes with no event to tell of it. A hidden tab reads again when it is shown. */
 export function useRefreshEvery(ms: number, key: ReadKey): void {
   useEffect(() => {
@@ -108,7 +112,7 @@ export function useRefreshEvery(ms: number, key: ReadKey): void {
   }, [ms, key]);
 }
 
-export interface Action {
+interface Action {
   /** Shows a failure as a toast, and `done` after a success. */
   run(work: () => Promise<unknown>, done?: string): void;
   busy: boolean;

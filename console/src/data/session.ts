@@ -5,7 +5,7 @@ import { setServerTime } from "../ui/time";
 import { client } from "./client";
 import { queryClient } from "./queries";
 
-export type Session =
+type Session =
   | { phase: "starting" }
   | { phase: "unreachable"; error: unknown }
   | { phase: "signed-out"; problem?: unknown }

@@ -4,7 +4,7 @@ import type { ContactRequest } from "#contract/contacts";
 import type { InboxItem } from "#contract/inbox";
 import type { Unread } from "#contract/unread";
 import { SECOND } from "../ui/format";
-import { patch, queryClient, refresh, useAll, useRefreshEvery, useRoute } from "./queries";
+import { patch, queryClient, refresh, replacing, useAll, useRefreshEvery, useRoute } from "./queries";
 import { useMe, useTopic } from "./session";
 
 const WHOLE = { query: { limit: 100 } };
@@ -22,6 +22,12 @@ export const usePeers = (): UseQueryResult<Peer[]> => useAll("GET /me/peers", LO
 export const useContactRequests = (): UseQueryResult<ContactRequest[]> =>
   useAll("GET /me/contacts/requests", LONG_PAGES);
 
+export const useIsOwnAgent = (agentId: string): boolean =>
+  useAgents().data?.some(({ id }) => id === agentId) ?? false;
+/** A room with no person in it reports to its agents' owners, who cannot open it. */
+export const useIsSeated = (roomId: string): boolean =>
+  useRooms().data?.some(({ id }) => id === roomId) ?? false;
+
 export const refreshContacts = (): Promise<void> =>
   refresh(
     "GET /me/contacts",
@@ -38,10 +44,6 @@ export function removeFromInbox({ id }: { id: string }): void {
 
 export const refreshRooms = (): Promise<void> =>
   refresh("GET /me/chats", "GET /me/chats/{id}", "GET /me/unread");
-
-function replacing<Each extends { id: string }>(changed: Each): (all: Each[]) => Each[] {
-  return (all) => all.map((each) => (each.id === changed.id ? changed : each));
-}
 
 function putInInbox(item: InboxItem): void {
   patch("GET /me/inbox", (items) =>

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import type { InboxItem, InboxKind } from "#contract/inbox";
 import { client } from "../data/client";
 import { useAction } from "../data/queries";
-import { removeFromInbox, useRooms } from "../data/workspace";
+import { removeFromInbox, useIsSeated } from "../data/workspace";
 import { messagePath, roomPath } from "../room/paths";
 import { IconButton } from "../ui/button";
 import { plural } from "../ui/format";
@@ -34,8 +34,7 @@ function Errors({ of }: { of: string[] }): ReactElement {
 export function ItemCard({ item }: { item: InboxItem }): ReactElement {
   const { icon: Icon, tone } = LOOKS[item.kind];
   const room = item.chat_room_id;
-  // A room with no person in it reports to its agents' owners, who cannot open it.
-  const isSeated = useRooms().data?.some(({ id }) => id === room) ?? false;
+  const isSeated = useIsSeated(room);
   const headingId = useId();
   const { run, busy } = useAction();
   async function dismiss(): Promise<void> {

@@ -3,9 +3,8 @@ import type { KeyboardEvent, ReactElement } from "react";
 import TextareaAutosize from "react-textarea-autosize";
 import type { InboxItem } from "#contract/inbox";
 import { client } from "../data/client";
-import { useRoute } from "../data/queries";
-import { ActionButton } from "../room/action-button";
-import { choicesOf } from "../text/choices";
+import { choicesOf, OfferedAnswers } from "../room/offered-answers";
+import { useRow } from "../room/queries";
 import { Button } from "../ui/button";
 import { useForm } from "../ui/form";
 import { isComposing } from "../ui/keys";
@@ -27,20 +26,14 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 
 /** An item holds only the start of a question, and nobody should approve what they have read a part of. */
 function WholeQuestion({ item }: { item: Asked }): ReactElement {
-  const row = useRoute("GET /me/chats/{chat_id}/messages/{id}", {
-    params: { chat_id: item.chat_room_id, id: item.message_id },
-  }).data;
+  const row = useRow(item.chat_room_id, item.message_id).data;
   const choices = row ? choicesOf(row) : [];
   return (
     <>
       <blockquote className="quote">{row ? readableText(row) : item.excerpt}</blockquote>
       {choices.length > 0 && (
-        <div className="row wrap offered">
-          {choices.map((choice) => (
-            <ActionButton key={choice} request={() => answer(item, choice)}>
-              {choice}
-            </ActionButton>
-          ))}
+        <div className="row wrap">
+          <OfferedAnswers choices={choices} answer={(choice) => answer(item, choice)} />
         </div>
       )}
     </>

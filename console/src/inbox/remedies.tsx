@@ -1,11 +1,11 @@
-import { Gauge, Play, RotateCw, SkipForward } from "lucide-react";
+import { Gauge } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { Link } from "wouter";
 import type { InboxItem, InboxKind } from "#contract/inbox";
 import { client } from "../data/client";
 import { patch } from "../data/queries";
-import { useAgents } from "../data/workspace";
-import { ActionButton } from "../room/action-button";
+import { useIsOwnAgent } from "../data/workspace";
+import { ReleaseButton, SettleButton } from "../room/interventions";
 import { agentPath } from "../room/paths";
 import { Button } from "../ui/button";
 import { FormDialog, openDialog } from "../ui/dialog";
@@ -43,12 +43,11 @@ function DeliveryRemedies({
   item: ItemOf<"failed" | "stalled">;
   isSeated: boolean;
 }): ReactNode {
-  const isOwn = useAgents().data?.some(({ id }) => id === item.agent.id);
+  const isOwn = useIsOwnAgent(item.agent.id);
   if (!isSeated && !isOwn) return null;
-  const params = { chat_id: item.chat_room_id, id: item.message_id, agent_id: item.agent.id };
-  async function settle(how: "retry" | "skip"): Promise<void> {
-    await client.request(`POST /me/chats/{chat_id}/messages/{id}/deliveries/{agent_id}/${how}`, { params });
-    // The server closes the item a moment later, and a second Retry meanwhile would repeat the work.
+  const delivery = { chat_id: item.chat_room_id, id: item.message_id, agent_id: item.agent.id };
+  // The server closes the item a moment later, and a second Retry meanwhile would repeat the work.
+  function hideItem(): void {
     patch("GET /me/inbox", (items) =>
       items.filter(
         (other) => other.id !== item.id || ("message_id" in other && other.message_id !== item.message_id),
@@ -59,15 +58,9 @@ function DeliveryRemedies({
   return (
     <div className="row wrap">
       {(cause === "failed" || cause === "silent") && (
-        <ActionButton icon={RotateCw} request={() => settle("retry")}>
-          Retry
-        </ActionButton>
+        <SettleButton way="retry" delivery={delivery} onSettled={hideItem} />
       )}
-      {cause !== "quiet" && (
-        <ActionButton icon={SkipForward} request={() => settle("skip")}>
-          Skip
-        </ActionButton>
-      )}
+      {cause !== "quiet" && <SettleButton way="skip" delivery={delivery} onSettled={hideItem} />}
       <Link
         className="button small ghost"
         href={isSeated ? agentPath(item.chat_room_id, item.agent.id) : `/agents/${item.agent.id}`}
@@ -88,15 +81,9 @@ export function Remedies({
 }): ReactElement {
   if (item.kind === "failed" || item.kind === "stalled")
     return <DeliveryRemedies item={item} isSeated={isSeated} />;
-  const release = (): Promise<unknown> =>
-    client.request("POST /me/chats/{id}/release", { params: { id: item.chat_room_id } });
   return (
     <div className="row">
-      {item.kind === "loop" && (
-        <ActionButton icon={Play} request={release}>
-          Release
-        </ActionButton>
-      )}
+      {item.kind === "loop" && <ReleaseButton roomId={item.chat_room_id} />}
       {item.kind === "budget" && (
         <Button small icon={Gauge} onClick={() => openBudget(item)}>
           Raise budget

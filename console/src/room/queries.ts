@@ -3,6 +3,7 @@ import type { HistoryRow, Peer } from "bandstand/client";
 import type { RoomSettings } from "#contract/room-settings";
 import type { RoomSupervision } from "#contract/status";
 import { useAll, usePages, useRoute } from "../data/queries";
+import { LONG_PAGES } from "../data/workspace";
 
 export const useSupervision = (id: string): UseQueryResult<RoomSupervision> =>
   useRoute("GET /me/chats/{id}/status", { params: { id } });
@@ -17,7 +18,7 @@ export const useRow = (chat_id: string, id: string): UseQueryResult<HistoryRow> 
   useRoute("GET /me/chats/{chat_id}/messages/{id}", { params: { chat_id, id } });
 
 export const useAddablePeers = (not_in_chat: string): UseQueryResult<Peer[]> =>
-  useAll("GET /me/peers", { query: { not_in_chat, page_size: 100 } });
+  useAll("GET /me/peers", { query: { ...LONG_PAGES.query, not_in_chat } });
 
 export function useAgentContext(chat_id: string, id: string): UseInfiniteQueryResult<HistoryRow[]> {
   return usePages("GET /me/chats/{chat_id}/participants/{id}/context", {

@@ -1,7 +1,7 @@
 import { Bot, Brain, Compass, Contact, Inbox, type LucideIcon, Users } from "lucide-react";
 import { useMe } from "../data/session";
 
-export interface Screen {
+interface Screen {
   path: string;
   name: string;
   icon: LucideIcon;

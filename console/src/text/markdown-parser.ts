@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
-import { MENTION_TOKEN } from "./mentions";
+import { MENTION_TOKEN } from "#contract/mention-scan";
 
 export interface MarkdownNode {
   token: Token;

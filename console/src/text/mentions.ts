@@ -1,10 +1,10 @@
+import { MENTION_TOKEN } from "#contract/mention-scan";
+
 export interface Named {
   id: string;
   name: string;
   handle?: string | null | undefined;
 }
-
-export const MENTION_TOKEN = /@\[\[([0-9a-f-]{36})\]\]/gi;
 
 export function findNamed<Actor extends Named>(known: readonly Actor[], id: string): Actor | undefined {
   return known.find((actor) => actor.id === id.toLowerCase());

@@ -70,7 +70,7 @@ export function DialogBody({ children }: { children: ReactNode }): ReactElement 
   return <div className="dialog-body stack">{children}</div>;
 }
 
-export interface FormDialogProps {
+interface FormDialogProps {
   title: string;
   wide?: boolean;
   action: string;

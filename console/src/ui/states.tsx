@@ -82,7 +82,7 @@ export function Failure({ error, retry }: { error: unknown; retry(): void }): Re
   );
 }
 
-export interface Loadable<Data> {
+interface Loadable<Data> {
   data: Data | undefined;
   error: unknown;
   refetch(): void;

@@ -1,10 +1,12 @@
 import { useEffect, useState } from "react";
 
-export function useDebounced<Value>(value: Value, delay = 200): Value {
+const SETTLES_MS = 200;
+
+export function useDebounced<Value>(value: Value): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), delay);
+    const timer = setTimeout(() => setSettled(value), SETTLES_MS);
     return () => clearTimeout(timer);
-  }, [value, delay]);
+  }, [value]);
   return settled;
 }

@@ -2,11 +2,11 @@ import { Coins, OctagonX, Pause, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ControlMode } from "#contract/executions";
 import { client } from "../../data/client";
+import { ActionButton } from "../../ui/action-button";
 import { Button } from "../../ui/button";
 import { confirmThen } from "../../ui/dialog";
 import { formatCount } from "../../ui/format";
 import { classes } from "../../ui/style";
-import { ActionButton } from "../action-button";
 import { useSettings } from "../queries";
 import { presentAgents, useRoom } from "../room-context";
 

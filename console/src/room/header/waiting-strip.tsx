@@ -6,10 +6,11 @@ import { useMe } from "../../data/session";
 import { Button } from "../../ui/button";
 import { formatList } from "../../ui/format";
 import { Elapsed } from "../../ui/time";
+import { ReleaseButton } from "../interventions";
 import { agentPath } from "../paths";
 import { addParticipants } from "../people/add-participants";
 import { activityOf, lookOf, needsPerson } from "../people/agent-state";
-import { BudgetButton, ReleaseButton } from "../people/remedies";
+import { BudgetButton } from "../people/remedies";
 import { StateLabel } from "../people/state-label";
 import { useSupervision } from "../queries";
 import { presentAgents, useRoom } from "../room-context";
@@ -78,6 +79,7 @@ function Waits({ agents }: { agents: AgentStatus[] }): ReactElement {
 }
 
 function Hold({ supervision: { budget_spent, loops, agents } }: { supervision: RoomSupervision }): ReactNode {
+  const { room } = useRoom();
   if (!budget_spent && loops.length === 0) return null;
   const looping = agents
     .filter(({ agent }) => loops.flat().includes(agent.id))
@@ -90,7 +92,7 @@ function Hold({ supervision: { budget_spent, loops, agents } }: { supervision: R
           ? `The room's budget of ${budget_spent} is spent, so no agent is woken.`
           : `${formatList(looping)} keep repeating themselves, so they no longer wake each other.`}
       </p>
-      {budget_spent ? <BudgetButton /> : <ReleaseButton />}
+      {budget_spent ? <BudgetButton /> : <ReleaseButton roomId={room.id} />}
     </div>
   );
 }

@@ -1,13 +1,13 @@
 import { UserSearch } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { client } from "../../data/client";
+import { ActionButton } from "../../ui/action-button";
 import { Avatar } from "../../ui/avatar";
 import { Dialog, DialogBody, openDialog } from "../../ui/dialog";
 import { SearchBox } from "../../ui/form";
 import { matches } from "../../ui/matching";
 import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
-import { ActionButton } from "../action-button";
 import { useAddablePeers } from "../queries";
 
 const MOST_SHOWN = 50;

@@ -4,23 +4,15 @@ import type { ControlMode } from "#contract/executions";
 import type { ParticipantDetails } from "#contract/rooms";
 import type { AgentStatus } from "#contract/status";
 import { client } from "../../data/client";
-import { useMe } from "../../data/session";
+import { useIsOwnAgent } from "../../data/workspace";
+import { ActionButton } from "../../ui/action-button";
 import { Button } from "../../ui/button";
 import { confirmThen } from "../../ui/dialog";
 import { toast } from "../../ui/toast";
-import { ActionButton } from "../action-button";
 import { editSettings } from "../header/settings-dialog";
+import { ReleaseButton } from "../interventions";
 import { useRoom } from "../room-context";
 import { mayManage, unblock } from "./participant-menu";
-
-export function ReleaseButton(): ReactElement {
-  const params = { id: useRoom().room.id };
-  return (
-    <ActionButton icon={Play} request={() => client.request("POST /me/chats/{id}/release", { params })}>
-      Release
-    </ActionButton>
-  );
-}
 
 export function BudgetButton(): ReactNode {
   const { room, role } = useRoom();
@@ -51,7 +43,7 @@ export function Remedies({
 }): ReactElement {
   const { room, role } = useRoom();
   const { state, queue } = status;
-  const isMine = agent.handle?.split("/")[0] === useMe().handle && state !== "blocked";
+  const isMine = useIsOwnAgent(agent.id) && state !== "blocked";
   const interrupt = (): void =>
     confirmThen({
       title: `Interrupt ${agent.name}?`,
@@ -71,7 +63,7 @@ export function Remedies({
     });
   return (
     <div className="remedies row wrap">
-      {state === "held_by_loop" && <ReleaseButton />}
+      {state === "held_by_loop" && <ReleaseButton roomId={room.id} />}
       {state === "held_by_budget" && <BudgetButton />}
       {state === "blocked" && mayManage(role, agent) && (
         <ActionButton request={() => unblock(room.id, agent.id)}>Unblock</ActionButton>

@@ -2,9 +2,10 @@ import { Archive, Ban, type LucideIcon, Plus, Replace, SquareKanban } from "luci
 import { type ReactElement, useState } from "react";
 import { Link } from "wouter";
 import type { Task } from "#contract/tasks";
-import { patch, refresh, useAll } from "../../data/queries";
+import { patch, refresh, replacing, useAll } from "../../data/queries";
 import { useTopic } from "../../data/session";
 import { Button } from "../../ui/button";
+import { Capped } from "../../ui/capped";
 import { Choices } from "../../ui/form";
 import { Badge, Empty, Loaded } from "../../ui/states";
 import type { Tone } from "../../ui/style";
@@ -16,8 +17,6 @@ import { addTask } from "./task-forms";
 import { TaskPanel } from "./task-panel";
 import { WORK_STATUSES } from "./work-status";
 import "./tasks.css";
-
-const CARDS_AT_A_TIME = 30;
 
 interface ColumnSpec {
   label: string;
@@ -70,7 +69,6 @@ function Column({
   spec: ColumnSpec;
   tasks: Task[];
 }): ReactElement {
-  const [shown, setShown] = useState(CARDS_AT_A_TIME);
   const own = tasks.filter(holds);
   return (
     <section className="task-column" aria-label={label}>
@@ -78,16 +76,15 @@ function Column({
         <Icon className="toned" />
         {label} <span className="faint">{own.length}</span>
       </h3>
-      <ul className="stack tight">
-        {own.slice(0, shown).map((task) => (
-          <Card key={task.id} task={task} />
-        ))}
-      </ul>
-      {own.length > shown && (
-        <Button small variant="ghost" onClick={() => setShown(shown + CARDS_AT_A_TIME)}>
-          Show more
-        </Button>
-      )}
+      <Capped items={own}>
+        {(shown) => (
+          <ul className="stack tight">
+            {shown.map((task) => (
+              <Card key={task.id} task={task} />
+            ))}
+          </ul>
+        )}
+      </Capped>
     </section>
   );
 }
@@ -102,9 +99,7 @@ function useLiveBoard(roomId: string): void {
     ],
     task_created: () => refresh("GET /me/chats/{chat_id}/tasks"),
     task_updated(changed) {
-      patch("GET /me/chats/{chat_id}/tasks", (tasks) =>
-        tasks.map((task) => (task.id === changed.id ? changed : task)),
-      );
+      patch("GET /me/chats/{chat_id}/tasks", replacing(changed));
       void refreshOpenTask();
     },
     board_updated: () => refresh("GET /me/chats/{chat_id}/board"),

@@ -2,11 +2,10 @@ import type { HistoryRow } from "bandstand/client";
 import { Check, MessageCircleQuestion } from "lucide-react";
 import type { ReactElement } from "react";
 import { client } from "../../data/client";
-import { choicesOf } from "../../text/choices";
 import { Button } from "../../ui/button";
 import { Badge } from "../../ui/states";
-import { ActionButton } from "../action-button";
 import { addressDraft } from "../composer/drafts";
+import { choicesOf, OfferedAnswers } from "../offered-answers";
 import { isAgent, isPresent, useRoom } from "../room-context";
 import { Body } from "./body";
 
@@ -15,7 +14,6 @@ const TITLES = new Map<unknown, string>([
   ["assumption", "Assumption"],
   ["failure", "Reported a failure"],
 ]);
-const LONGEST_LABEL = 500;
 
 function Answers({ row, handle }: { row: HistoryRow; handle: string }): ReactElement {
   const { id, chat_room_id, sender_id, content } = row;
@@ -29,11 +27,7 @@ function Answers({ row, handle }: { row: HistoryRow; handle: string }): ReactEle
     addressDraft(chat_room_id, handle, { id, agentId: sender_id, question: content.slice(0, 200) });
   return (
     <div className="answers row wrap">
-      {choices.map((choice) => (
-        <ActionButton key={choice} request={() => choose(choice)}>
-          {choice.slice(0, LONGEST_LABEL)}
-        </ActionButton>
-      ))}
+      <OfferedAnswers choices={choices} answer={choose} />
       <Button small variant={choices.length > 0 ? "ghost" : "primary"} onClick={write}>
         {choices.length > 0 ? "Write an answer" : "Answer"}
       </Button>

@@ -5,7 +5,7 @@ import { breakable } from "../../text/breakable";
 import { Markdown } from "../../text/markdown";
 import { classes } from "../../ui/style";
 import { mentionsOf } from "./sender";
-import { useDisclosure } from "./view-state";
+import { useDisclosure } from "./use-disclosure";
 
 const LONG_CHARACTERS = 2500;
 const LONG_LINES = 40;

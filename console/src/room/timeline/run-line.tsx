@@ -10,7 +10,7 @@ import { useRoom } from "../room-context";
 import { Body } from "./body";
 import { senderName, senderOf } from "./sender";
 import { describeStep, fieldOf, hasFailed, isToolStep, resultOf, type Step } from "./steps";
-import { useDisclosure } from "./view-state";
+import { useDisclosure } from "./use-disclosure";
 import "./run-line.css";
 
 const STEPS_AT_A_TIME = 40;

@@ -8,7 +8,7 @@ export function senderName({ sender_name = "Unknown", metadata }: HistoryRow): s
 }
 
 /** Someone who has left, or whose rows were imported, is known only by the name on the row. */
-export function senderOf(row: HistoryRow, participants: readonly ParticipantDetails[] = []): Face {
+export function senderOf(row: HistoryRow, participants: readonly ParticipantDetails[]): Face {
   return (
     participants.find(({ id }) => id === row.sender_id) ?? {
       name: senderName(row),

@@ -26,7 +26,7 @@ function parseObject(text: string): Json | undefined {
 }
 
 /** Most adapters put JSON in an event's content, and some put prose. */
-export function bodyOf(row: HistoryRow): Json | undefined {
+function bodyOf(row: HistoryRow): Json | undefined {
   if (!bodies.has(row)) bodies.set(row, parseObject(row.content));
   return bodies.get(row);
 }

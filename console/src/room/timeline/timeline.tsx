@@ -6,6 +6,7 @@ import { useMe } from "../../data/session";
 import { spellMentions } from "../../text/mentions";
 import { formatDate } from "../../ui/format";
 import { Failure, Skeleton } from "../../ui/states";
+import { DropArea } from "../composer/attaching";
 import { Composer } from "../composer/composer";
 import { roomPath } from "../paths";
 import { useRoom } from "../room-context";
@@ -68,7 +69,7 @@ export function Timeline({ filter, target }: { filter: Filter; target: string | 
   );
 
   return (
-    <Composer onSend={() => isFollowing || jumpToLatest()} onEditLast={editLast}>
+    <DropArea className="conversation">
       {epoch > 0 ? (
         <>
           <Scroller
@@ -93,6 +94,7 @@ export function Timeline({ filter, target }: { filter: Filter; target: string | 
           )}
         </div>
       )}
-    </Composer>
+      <Composer onSend={() => isFollowing || jumpToLatest()} onEditLast={editLast} />
+    </DropArea>
   );
 }

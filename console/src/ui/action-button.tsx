@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useAction } from "../data/queries";
-import { Button, type ButtonProps } from "../ui/button";
+import { Button, type ButtonProps } from "./button";
 
 /** A small button that is busy while its request runs, and reports a refusal. */
 export function ActionButton({
