@@ -1,120 +1,73 @@
-import type { Message } from "bandstand/client";
-import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Link } from "wouter";
-import { DAY, formatClock, formatDate, formatDuration, formatMoment, MINUTE } from "../../ui/format";
 import { messagePath } from "../paths";
 import { ActorAvatar } from "../people/actor-avatar";
-import { describeSpan, excerptOf } from "./describe";
-import type { Handoff, Lane, Run, Span } from "./lanes";
-import { lengthOf, merged, type Stretch, without } from "./stretches";
-import { CUT_WIDTH, type TimeScale, timeScale } from "./time-scale";
+import type { Lane, Run } from "./lanes";
+import { describeMark, inTimeOrder, type Mark, marksOf } from "./marks";
+import { Arrows, AXIS_HEIGHT, Axis, Bar, LANE_HEIGHT } from "./shapes";
+import { merged, type Stretch, without } from "./stretches";
+import { type TimeScale, timeScale } from "./time-scale";
 
-const AXIS_HEIGHT = 30;
-const LANE_HEIGHT = 48;
-const BAR_HEIGHT = 18;
-const ARROW = 4;
 /** With fewer pixels than this for each message, the marks of agents' handoffs would hide the turns. */
 const CROWDED_BELOW = 14;
-
-const withSeconds = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-const middleOf = (index: number): number => AXIS_HEIGHT + (index + 0.5) * LANE_HEIGHT;
-
-function Axis({
-  scale: { x, ticks, tickStep, cuts },
-  height,
-}: {
-  scale: TimeScale;
-  height: number;
-}): ReactElement {
-  const format = tickStep < MINUTE ? withSeconds.format : tickStep < DAY ? formatClock : formatDate;
-  return (
-    <>
-      {ticks.map((time) => (
-        <g key={time} className="tick" transform={`translate(${x(time)})`}>
-          <line y1={8} y2={height} />
-          <text x={5} y={19}>
-            {format(time)}
-          </text>
-        </g>
-      ))}
-      {cuts.map((cut) => (
-        <g key={cut.from} className="cut" transform={`translate(${x(cut.from)})`}>
-          <rect width={CUT_WIDTH} height={height} />
-          <path d={`M0 0V${height}M${CUT_WIDTH} 0V${height}`} />
-          <text x={CUT_WIDTH / 2} y={19}>
-            {formatDuration(lengthOf(cut))}
-          </text>
-        </g>
-      ))}
-    </>
-  );
-}
-
-/** The keyboard has the list of stalls and the timeline, rather than a stop at each of hundreds of marks. */
-function Mark({
-  message,
-  label,
-  children,
-}: {
-  message: Message;
-  label: string;
-  children: ReactNode;
-}): ReactElement {
-  return (
-    <Link href={messagePath(message.chat_room_id, message.id)} tabIndex={-1}>
-      <title>{`${label}\n${excerptOf(message)}`}</title>
-      {children}
-    </Link>
-  );
-}
-
-function Bar({ lane, span, y, x }: { lane: Lane; span: Span; y: number; x: TimeScale["x"] }): ReactElement {
-  const height = span.kind === "wait" ? 4 : BAR_HEIGHT;
-  return (
-    <Mark message={span.message} label={`${describeSpan(lane, span)}, from ${formatMoment(span.from)}`}>
-      <rect
-        className="bar"
-        data-kind={span.kind}
-        x={x(span.from)}
-        y={y - height / 2}
-        width={Math.max(3, x(span.to) - x(span.from))}
-        height={height}
-        rx={3}
-      />
-    </Mark>
-  );
-}
-
-function Arrows({
-  handoff: { at, message, from, to },
-  lanes,
-  x,
-}: {
-  handoff: Handoff;
-  lanes: Lane[];
-  x: TimeScale["x"];
-}): ReactElement {
-  const middleFor = (id: string): number => middleOf(lanes.findIndex(({ actor }) => actor.id === id));
-  const start = middleFor(from);
-  const arrows = to.map(middleFor).map((middle) => {
-    const way = Math.sign(middle - start);
-    return `M0 ${start}V${middle - way * (BAR_HEIGHT / 2 + 1)}m${-ARROW} ${-way * ARROW}l${ARROW} ${way * ARROW}l${ARROW} ${-way * ARROW}`;
-  });
-  return (
-    <Mark message={message} label={formatMoment(at)}>
-      <g className="handoff" data-from={message.sender_type} transform={`translate(${x(at)})`}>
-        <path d={arrows.join("")} />
-        <circle cy={start} r={3.5} />
-      </g>
-    </Mark>
-  );
-}
 
 function scaleOf({ lanes, handoffs }: Run, width: number, zoom: number): TimeScale {
   const moments = handoffs.map(({ at }): Stretch => ({ from: at, to: at }));
   const all = merged([...moments, ...lanes.flatMap(({ turns, waits }) => [...turns, ...waits])]);
   const work = lanes.flatMap(({ turns, silences }) => turns.flatMap((turn) => without(turn, silences)));
   return timeScale({ from: all[0]?.from ?? 0, to: all.at(-1)?.to ?? 0 }, [...moments, ...work], width, zoom);
+}
+
+interface MarksProps {
+  marks: Mark[];
+  lanes: Lane[];
+  x: TimeScale["x"];
+  onFocused(key: string | undefined): void;
+}
+
+/** Hundreds of links share one stop of the Tab key, and the arrow keys move among them in time. */
+function Marks({ marks, lanes, x, onFocused }: MarksProps): ReactElement {
+  const ordered = inTimeOrder(marks);
+  const [lastKey, setLastKey] = useState<string>();
+  const stop = ordered.find(({ key }) => key === lastKey) ?? ordered.at(-1);
+
+  function move(event: KeyboardEvent<Element>, from: Mark): void {
+    const place = ordered.indexOf(from);
+    const to = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: ordered.length - 1 }[event.key];
+    // With Alt, an arrow is the browser's Back or Forward.
+    if (to === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    event.currentTarget.parentElement
+      ?.querySelector<SVGElement>(`[data-mark="${ordered[to]?.key}"]`)
+      ?.focus();
+  }
+
+  return (
+    <g>
+      {marks.map((mark) => {
+        const label = describeMark(mark);
+        return (
+          <Link
+            key={mark.key}
+            data-mark={mark.key}
+            href={messagePath(mark.message.chat_room_id, mark.message.id)}
+            aria-label={label}
+            tabIndex={mark === stop ? 0 : -1}
+            onKeyDown={(event) => move(event, mark)}
+            onFocus={() => [setLastKey(mark.key), onFocused(mark.key)]}
+            onBlur={() => onFocused(undefined)}
+          >
+            <title>{label}</title>
+            {"span" in mark ? (
+              <Bar lane={mark.lane} span={mark.span} lanes={lanes} x={x} />
+            ) : (
+              <Arrows handoff={mark.handoff} lanes={lanes} x={x} />
+            )}
+          </Link>
+        );
+      })}
+    </g>
+  );
 }
 
 /** One lane for each participant, with time running to the right. */
@@ -124,6 +77,9 @@ export function Picture({ run, zoom }: { run: Run; zoom: number }): ReactElement
   const rightEdge = useRef(1);
   const [width, setWidth] = useState(0);
   const { lanes, handoffs } = run;
+  const marks = useMemo(() => marksOf(run), [run]);
+  const [focusedKey, setFocusedKey] = useState<string>();
+  const focused = marks.find(({ key }) => key === focusedKey);
   const scale = scaleOf(run, width, zoom);
   const height = AXIS_HEIGHT + lanes.length * LANE_HEIGHT;
 
@@ -150,8 +106,6 @@ export function Picture({ run, zoom }: { run: Run; zoom: number }): ReactElement
       <section
         ref={viewport}
         aria-label="The run over time"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-        tabIndex={0}
         onScroll={({ currentTarget: { scrollLeft, clientWidth, scrollWidth } }) => {
           rightEdge.current = (scrollLeft + clientWidth) / scrollWidth;
         }}
@@ -160,25 +114,26 @@ export function Picture({ run, zoom }: { run: Run; zoom: number }): ReactElement
           width={scale.width}
           height={height}
           data-crowded={scale.width / handoffs.length < CROWDED_BELOW}
-          aria-hidden
+          role="none"
         >
-          <Axis scale={scale} height={height} />
-          {lanes.map((lane, index) => (
-            <g key={lane.actor.id}>
-              <path
-                className="lane-edge"
-                d={`M0 ${AXIS_HEIGHT + index * LANE_HEIGHT + 0.5}H${scale.width + 1}`}
-              />
-              {[...lane.waits, ...lane.turns, ...lane.silences].map((span, order) => (
-                <Bar key={order} lane={lane} span={span} y={middleOf(index)} x={scale.x} />
-              ))}
-            </g>
+          <g aria-hidden>
+            <Axis scale={scale} height={height} />
+          </g>
+          {lanes.map(({ actor }, index) => (
+            <path
+              key={actor.id}
+              className="lane-edge"
+              d={`M0 ${AXIS_HEIGHT + index * LANE_HEIGHT + 0.5}H${scale.width + 1}`}
+            />
           ))}
-          {handoffs.map((handoff) => (
-            <Arrows key={handoff.message.id} handoff={handoff} lanes={lanes} x={scale.x} />
-          ))}
+          <Marks marks={marks} lanes={lanes} x={scale.x} onFocused={setFocusedKey} />
         </svg>
       </section>
+      {focused && (
+        <p className="picture-caption soft" aria-hidden>
+          {describeMark(focused)}
+        </p>
+      )}
     </div>
   );
 }
