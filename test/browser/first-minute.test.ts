@@ -26,8 +26,8 @@ test("from the printed link to a reply from a real agent, by following the page"
   await press(page, "Start a room");
   const composer = page.getByLabel("Message", { exact: true });
   expect(await composer.inputValue()).toMatch(/^@\w+\/parrot $/);
-  await composer.press("End");
-  await composer.pressSequentially("Good morning");
+  await page.keyboard.type("Good morning");
+  expect(await composer.inputValue()).toMatch(/parrot Good morning$/);
   await composer.press("Enter");
   await page.getByRole("main").getByRole("article").filter({ hasText: "Good morning" }).nth(1).waitFor();
   await page

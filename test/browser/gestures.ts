@@ -1,3 +1,5 @@
+import { expect } from "vitest";
+
 /** An open dialog makes the rest of the page inert, so a gesture goes to it. */
 const inReach = (page) => page.locator("dialog[open], body:not(:has(dialog[open]))");
 
@@ -14,7 +16,11 @@ export async function fill(page, valuesByLabel) {
     await inReach(page).getByLabel(label, { exact: true }).fill(value);
 }
 
-export async function choose(page, menu, item) {
-  await press(page, menu);
-  await page.getByRole("menuitem", { name: item }).click();
+export async function choose(page, menu, item, within = page) {
+  await within.getByRole("button", { name: menu, exact: true }).click();
+  await page.getByRole("menuitem", { name: item, exact: true }).click();
 }
+
+export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+
+export const focusedIn = (page) => page.locator(":focus");

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/core/clock.js";
-import { openConsole } from "../support/browser.js";
+import { openConsole, PHONE } from "../support/browser.js";
 import { roomWithAgent } from "../support/workspace.js";
 import { failOnce } from "./busy-workspace.js";
-import { fill, gone, press, shown } from "./gestures.js";
+import { eventually, fill, gone, press, shown } from "./gestures.js";
 
 const titled = (page, title) =>
   page.waitForFunction((wanted) => document.title === wanted, title, { polling: 50 });
@@ -97,8 +97,8 @@ test("in a room of agents only, an owner picks a choice and retries a failure", 
   expect((await bot.next(room)).metadata.retry_of).toBe(failed);
 });
 
-test("a new item notifies a person who asked for that, while the tab is in the background", async () => {
-  const { page, bot, room, clock } = await openInbox();
+test("a new item notifies a person who asked for that, while the tab is in the background or cut off", async () => {
+  const { page, workspace, bot, room, clock } = await openInbox();
   // Headless Chromium shows no notification, and every page has the focus.
   await page.evaluate(() => {
     window.notified = [];
@@ -115,6 +115,24 @@ test("a new item notifies a person who asked for that, while the tab is in the b
   await gone(page, "Notify me");
   await bot.emit(room, "attention", "Which region?", { kind: "question" });
   await clock.advance(MINUTE);
-  await shown(page, "Which region?");
-  expect(await page.evaluate(() => window.notified.slice(1))).toEqual(["Bot has a question."]);
+  const notified = () => page.evaluate(() => window.notified.slice(1));
+  await eventually(notified).toEqual(["Bot has a question."]);
+
+  await page.context().setOffline(true);
+  await workspace.restart();
+  await bot.emit(room, "attention", "Is this right?", { kind: "review" });
+  await clock.advance(MINUTE);
+  await page.context().setOffline(false);
+  await eventually(notified).toEqual(["Bot has a question.", expect.stringContaining("review")]);
+});
+
+test("on a touch screen, Enter in an answer starts a new line", async () => {
+  const { workspace, alice, bot, room, clock } = await roomWithAgent();
+  await bot.emit(room, "attention", "Which regions?", { kind: "question" });
+  await clock.advance(MINUTE);
+  const page = await openConsole(workspace, alice, "/inbox", PHONE);
+  await page.getByLabel("Answer Bot").pressSequentially("Frankfurt\nDublin");
+  await press(page, "Answer");
+  await shown(page, "Nothing needs you");
+  expect((await bot.next(room)).content).toMatch(/Frankfurt\nDublin$/);
 });

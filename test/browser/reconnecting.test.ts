@@ -5,7 +5,7 @@ import { Actor } from "../support/actor.js";
 import { openConsole } from "../support/browser.js";
 import { roomWithAgent } from "../support/workspace.js";
 import { titledRoom } from "./busy-workspace.js";
-import { fill, gone, press, shown } from "./gestures.js";
+import { eventually, fill, gone, press, shown } from "./gestures.js";
 
 /** Stops the page's server, runs `meanwhile` on another port of the same store, and starts it again. */
 async function outage({ workspace, clock }, page, meanwhile) {
@@ -34,14 +34,20 @@ test("after a restart the page shows what a fresh load would", async () => {
   const fresh = await page.context().newPage();
   await fresh.goto("/inbox");
   for (const text of ["Which region?", "1 unread", "Operator", "Set a password"]) await shown(fresh, text);
-  const expected = await fresh.locator(".shell").ariaSnapshot();
-  await expect.poll(() => page.locator(".shell").ariaSnapshot(), { timeout: 30_000 }).toBe(expected);
+  // The fresh page is still loading its parts, so it is read again each time too.
+  await eventually(async () => {
+    const [old, loaded] = await Promise.all(
+      [page, fresh].map((each) => each.locator(".shell").ariaSnapshot()),
+    );
+    return old === loaded || { old, loaded };
+  }).toBe(true);
 });
 
 test("while the server is away a form keeps its text, and screens that failed to load recover", async () => {
   const scene = await roomWithAgent();
   const page = await openConsole(scene.workspace, scene.alice, "/inbox");
   await shown(page, "Nothing needs you");
+  await shown(page, "New chat");
   await outage(scene, page, async () => {
     await press(page, "New room");
     await fill(page, { Title: "Launch" });

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { systemClock } from "../../src/core/clock.js";
 import { runAgent } from "../sdk/scene.js";
 import { startNode } from "../support/processes.js";
-import { eventually, roomScene } from "./room.js";
+import { eventually, focusedIn } from "./gestures.js";
+import { roomScene } from "./room.js";
 
 test("a person talks to a real agent process by keyboard, and sees why it is silent until it starts", async () => {
   const { workspace, bot, open } = await roomScene({ clock: systemClock });
@@ -128,6 +129,36 @@ test("a draft outlives a reload, an input method's Enter sends nothing, and a ty
   await composer.press("Enter");
   await message("日本").waitFor();
   expect(await texts()).toMatchObject([{ content: "@bto `@bot` 日本", metadata: { mentions: [] } }]);
+});
+
+test("a name that fits two agents wakes neither, and an email address is no mention", async () => {
+  const { workspace, alice, room, open } = await roomScene();
+  const bob = await workspace.user("bob");
+  await alice.add(room, bob);
+  await bob.add(room, await bob.agent("Bot"));
+  const { page, composer } = await open();
+  const forecast = async (text) => {
+    await composer.fill(text);
+    return page.locator(".forecast").innerText();
+  };
+  expect(await forecast("@Bot go")).toMatch(/wakes nobody\s+@Bot fits several/);
+  expect(await forecast("@bob/bot go, says @bob.")).toMatch(/^Wakes Bot \(.*\)\. Notifies bob$/);
+  expect(await forecast("Write to ops@bob or ops@nobody today")).toBe("A note: wakes nobody");
+});
+
+test("Mention and Reply put the keyboard in the composer, after the handle, from any view", async () => {
+  const { alice, bot, room, open } = await roomScene();
+  await bot.say(room, "Ready", alice);
+  const { page, composer, choose, button } = await open("/people", { viewport: { width: 900, height: 800 } });
+  await choose("Actions for Bot", "Mention");
+  await composer.and(focusedIn(page)).waitFor();
+  await page.keyboard.type("go");
+  expect(await composer.inputValue()).toBe("@alice/bot go");
+
+  await composer.fill("Thanks");
+  await button("Reply to Bot").click();
+  await page.keyboard.type("!");
+  expect(await composer.inputValue()).toBe("@alice/bot Thanks!");
 });
 
 test("a send whose answer is lost keeps its text over a reload, and posts once", async () => {

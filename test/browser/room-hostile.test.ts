@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { limits } from "../../src/contract/limits.js";
 import { PHONE } from "../support/browser.js";
+import { shown } from "./gestures.js";
 import { roomScene } from "./room.js";
 
 const MARKUP = `<img src="/leak" onerror="window.ran=1"><script>window.ran=1</script>`;
@@ -40,12 +41,12 @@ test("whatever an agent writes stays text, in every place that shows it", async 
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
   async function expectInert() {
-    await page.getByText(MARKUP).first().waitFor();
-    const found = await page.locator(".room").evaluate((shown) => ({
+    await shown(page, MARKUP);
+    const found = await page.locator(".room").evaluate((view) => ({
       ran: "ran" in window,
-      elements: shown.querySelectorAll("script, iframe, [onerror], [onload], img:not(.avatar > img)").length,
+      elements: view.querySelectorAll("script, iframe, [onerror], [onload], img:not(.avatar > img)").length,
       links: [
-        ...new Set([...shown.querySelectorAll(".markdown a")].map((link) => `${link.href} ${link.rel}`)),
+        ...new Set([...view.querySelectorAll(".markdown a")].map((link) => `${link.href} ${link.rel}`)),
       ].filter((link) => !/^http:\S+\/leak noopener noreferrer/.test(link)),
     }));
     expect(found).toEqual({ ran: false, elements: 0, links: [] });
@@ -76,6 +77,9 @@ test("imported history cannot pass for an agent here, and offers nothing to answ
   await page.goto(`/rooms/${imported.data.id}`);
   await message("May I?").getByText("Bot (imported)").waitFor();
   expect(await timeline.getByRole("button", { name: /Yes|answer|Retry|failed|queued/i }).count()).toBe(0);
+
+  await page.goto(`/search?q=may&room=${imported.data.id}`);
+  expect(await page.getByRole("link", { name: /May I/ }).innerText()).toContain("Bot (imported)");
 });
 
 const longest = (unit) => unit.repeat(limits.text_characters).slice(0, limits.text_characters - 100);
@@ -104,13 +108,13 @@ test("the worst Markdown of the longest size opens in full, stays within a phone
   const { message, send, button, timeline } = await open("", PHONE);
   for (const [name, text] of Object.entries(WORST_CASES)) {
     const id = await bot.say(room, `Case ${name}.\n\n${text}`);
-    const shown = message(`Case ${name}.`);
-    await button("Show all", shown).dispatchEvent("click");
-    await button("Show less", shown).waitFor();
-    expect(await shown.evaluate((line) => line.querySelectorAll("*").length), name).toBeLessThan(21_000);
+    const line = message(`Case ${name}.`);
+    await button("Show all", line).dispatchEvent("click");
+    await button("Show less", line).waitFor();
+    expect(await line.evaluate((each) => each.querySelectorAll("*").length), name).toBeLessThan(21_000);
     expect(await timeline.evaluate((view) => view.scrollWidth - view.clientWidth), name).toBe(0);
     await alice.must("DELETE", `/me/chats/${room}/messages/${id}`);
-    await shown.waitFor({ state: "detached" });
+    await line.waitFor({ state: "detached" });
   }
   await send("Still here");
   await message("Still here").waitFor();

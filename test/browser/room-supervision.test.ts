@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { eventually, roomScene } from "./room.js";
-
-const MINUTE = 60_000;
+import { MINUTE } from "../../src/core/clock.js";
+import { eventually } from "./gestures.js";
+import { roomScene } from "./room.js";
 
 test("an agent's panel follows the reason for its silence, as events and time change it", async () => {
   const { clock, alice, bot, room, open } = await roomScene();
@@ -51,7 +51,9 @@ test("a loop and a spent budget each show a banner, from which a person ends the
   await button("Release").click();
   await eventually(() => held.count()).toBe(0);
 
-  await alice.must("PATCH", `/me/chats/${room}/settings`, { settings: { message_budget: 5 } });
+  await alice.must("PATCH", `/me/chats/${room}/settings`, {
+    settings: { message_budget: 5, quiet_after_seconds: 1 },
+  });
   await page.getByText("20 of 5 messages").first().waitFor();
   await button("Change the budget").click();
   await dialog.getByLabel("Agent messages").fill("");
@@ -61,6 +63,7 @@ test("a loop and a spent budget each show a banner, from which a person ends the
   expect(await alice.must("GET", `/me/chats/${room}/settings`)).toMatchObject({
     message_budget: null,
     silent_after_seconds: 30,
+    quiet_after_seconds: 1,
   });
 });
 
@@ -100,9 +103,8 @@ test("an owner adds, promotes and blocks, and the other person's page follows at
   await owner.choose("Actions for bob", "Block");
   await owner.button("Block", owner.dialog).click();
   await member.page.getByText("This room is not open to you").waitFor();
-  // The row moves to another list, and the dialog gives the focus back. Either would close an open menu.
+  // The row moves to another list, which would take an open menu with it.
   await owner.panel.getByText(/^Blocked · 1/).waitFor();
-  await owner.dialog.waitFor({ state: "hidden" });
   await owner.choose("Actions for bob", "Unblock");
   await member.composer.waitFor();
 

@@ -1,9 +1,16 @@
 import { expect, test } from "vitest";
+import { PHONE } from "../support/browser.js";
 import { openDirectly, seedRows, times } from "../support/seed.js";
-import { eventually, roomScene } from "./room.js";
+import { eventually } from "./gestures.js";
+import { roomScene } from "./room.js";
 
 const call = (id, name) => JSON.stringify({ name, args: { path: `${name}.txt` }, tool_call_id: id });
 const result = (id, output, is_error = false) => JSON.stringify({ output, is_error, tool_call_id: id });
+
+function isInWindow(line) {
+  const { top, bottom } = line.getBoundingClientRect();
+  return top > 0 && bottom < innerHeight;
+}
 
 test("work folds into one line, results pair with their calls, and filters narrow the rest", async () => {
   const { alice, bot, room, open } = await roomScene();
@@ -28,6 +35,17 @@ test("work folds into one line, results pair with their calls, and filters narro
   await eventually(() => timeline.getByRole("article").allInnerTexts()).toEqual([
     expect.stringContaining("Found it"),
   ]);
+});
+
+test("an image is a link to itself, unless it stands in a link", async () => {
+  const { alice, bot, room, open } = await roomScene();
+  const images =
+    "![chart](https://a.invalid/chart) [![badge](https://a.invalid/badge)](https://a.invalid/ci)";
+  await bot.say(room, images, alice);
+  const links = (await open()).message("chart").locator(".markdown a");
+  await eventually(() =>
+    links.evaluateAll((all) => all.map(({ text, pathname }) => text + pathname)),
+  ).toEqual(["chart/chart", "badge/ci"]);
 });
 
 test("edits and deletions show at once, and an edit keeps its mentions", async () => {
@@ -55,6 +73,59 @@ test("a room marks where the unread begin, and is read once its end is in view",
   const { timeline } = await open();
   await eventually(() => timeline.innerText()).toMatch(/Seen before\s+New\s.*Not yet seen/s);
   await eventually(() => alice.must("GET", "/me/unread")).toMatchObject([{ unread_count: 0 }]);
+});
+
+test("another tab of the room keeps the reader's place", async () => {
+  const { workspace, alice, bot, room, open } = await roomScene();
+  const rows = times(300, (index) => ({ sender: alice, content: `Row ${index}.` }));
+  await seedRows(await openDirectly(workspace), room, rows);
+  const { page, timeline, message, button } = await open();
+  const tab = (name) => page.getByRole("link", { name, exact: true }).click();
+  await message("Row 299.").waitFor();
+  await timeline.evaluate((view) => view.scrollBy(0, -1000));
+  await button("Jump to latest").waitFor();
+  const before = await message("Row 255.").boundingBox();
+
+  await tab("Run");
+  await page.locator(".picture").waitFor();
+  await bot.say(room, "While you were away", alice);
+  await tab("Chat");
+  await eventually(() => message("Row 255.").boundingBox()).toEqual(before);
+});
+
+test("messages that a panel covers stay unread", async () => {
+  const { alice, bot, room, open } = await roomScene();
+  await bot.say(room, "Not yet seen", alice);
+  const { page, button } = await open("/pins", PHONE);
+  const unread = () => alice.must("GET", "/me/unread");
+  await page.clock.install();
+  await page.reload();
+  await page.getByText("Not yet seen").first().waitFor({ state: "attached" });
+  await page.getByText("1 unread").waitFor({ state: "attached" });
+  await page.clock.runFor(5000);
+  expect(await unread()).toMatchObject([{ unread_count: 1 }]);
+  await button("Close the panel").click();
+  await eventually(unread).toMatchObject([{ unread_count: 0 }]);
+});
+
+test("a reconnect leaves a message's menu open, and goes on following the latest", async () => {
+  const { workspace, alice, bot, room, open } = await roomScene();
+  await alice.say(room, "Before");
+  const { page, message, button } = await open();
+  await button("Message actions", message("Before")).click();
+  await page.context().setOffline(true);
+  await workspace.restart();
+  await bot.say(room, "Meanwhile", alice);
+  await page.context().setOffline(false);
+  await message("Meanwhile").waitFor();
+  expect(await page.getByRole("menu").count()).toBe(1);
+  await page.keyboard.press("Escape");
+
+  await page.context().setOffline(true);
+  await workspace.restart();
+  for (const index of times(150, Number)) await bot.say(room, `Missed ${index}.`, alice);
+  await page.context().setOffline(false);
+  await eventually(() => message("Missed 149.").evaluate(isInWindow)).toBe(true);
 });
 
 test("after a server restart the room shows what a fresh load does", { timeout: 180_000 }, async () => {
@@ -124,10 +195,7 @@ test("a room of 100,000 rows opens on one page of them, and scrolls without jump
   );
   const ids = await seedRows(await openDirectly(workspace), room, rows);
   const { page, timeline, message, button } = await open();
-  const isInView = (text) =>
-    message(text).evaluate(
-      (line) => line.getBoundingClientRect().top > 0 && line.getBoundingClientRect().bottom < innerHeight,
-    );
+  const isInView = (text) => message(text).evaluate(isInWindow);
   await eventually(() => isInView("Row 99999.")).toBe(true);
   const pagesRead = () =>
     page.evaluate(

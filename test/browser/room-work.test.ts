@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { MINUTE } from "../../src/core/clock.js";
 import { expectAccessible, PHONE } from "../support/browser.js";
-import { eventually, roomScene } from "./room.js";
-
-const MINUTE = 60_000;
+import { eventually, focusedIn } from "./gestures.js";
+import { roomScene } from "./room.js";
 
 test("the board follows an agent's work, and keeps the history of each task and of the goal", async () => {
   const { bot, room, open } = await roomScene();
@@ -89,6 +89,38 @@ test("the run shows turns, handoffs and stalls, and takes neither a long turn no
   });
   await stalls.last().click();
   await message("Over to you").and(page.locator(".targeted")).waitFor();
+});
+
+test("the keyboard walks the run's marks in time, reads each, and opens its message", async () => {
+  const { clock, alice, bot, room, open } = await roomScene();
+  const id = await alice.say(room, "Start", bot);
+  await clock.advance(MINUTE / 2);
+  await bot.mark(room, id, "processing");
+  await clock.advance(MINUTE);
+  await bot.mark(room, id, "processed");
+  await clock.advance(MINUTE / 2);
+  await bot.say(room, "Finished", alice);
+
+  const { page, button, message } = await open("/run");
+  const caption = page.locator(".picture-caption");
+  await button("Zoom in").focus();
+  async function press(key) {
+    await page.keyboard.press(key);
+    const name = await focusedIn(page).getAttribute("aria-label");
+    expect(await caption.innerText()).toBe(name);
+    return name;
+  }
+  expect(await press("Tab")).toMatch(/Bot: @alice Finished$/);
+  expect(await press("ArrowLeft")).toMatch(/^Bot worked for (1m|59s).*alice: @Bot Start$/);
+  expect(await press("ArrowLeft")).toMatch(/^Bot left a message waiting for (30|29)s/);
+  expect(await press("End")).toMatch(/Finished$/);
+  expect(await press("Home")).toMatch(/^\d.*alice: @Bot Start$/);
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Shift+Tab");
+  await button("Zoom in").and(focusedIn(page)).waitFor();
+  expect(await press("Tab")).toMatch(/^Bot left a message waiting/);
+  await page.keyboard.press("Enter");
+  await message("Start").and(page.locator(".targeted")).waitFor();
 });
 
 test.each([

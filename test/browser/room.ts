@@ -1,11 +1,9 @@
-import { expect } from "vitest";
 import { openConsole } from "../support/browser.js";
 import { roomWithAgent } from "../support/workspace.js";
-
-export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+import { choose } from "./gestures.js";
 
 /** The parts of an open room, as a person finds them. */
-export function roomOf(page) {
+function roomOf(page) {
   const timeline = page.getByRole("region", { name: "Timeline" });
   const composer = page.getByRole("textbox", { name: "Message" });
   const button = (name, within = page) => within.getByRole("button", { name, exact: true });
@@ -22,10 +20,7 @@ export function roomOf(page) {
       await composer.fill(text);
       await composer.press("Control+Enter");
     },
-    async choose(menu, item, within = page) {
-      await button(menu, within).click();
-      await page.getByRole("menuitem", { name: item, exact: true }).click();
-    },
+    choose: (...path) => choose(page, ...path),
   };
 }
 
@@ -35,7 +30,8 @@ export async function roomScene(settings = {}) {
   const { workspace, alice, room } = scene;
   async function open(below = "", options = {}, person = alice) {
     const page = await openConsole(workspace, person, `/rooms/${room}${below}`, options);
-    await page.locator(".room").waitFor();
+    // A panel takes the focus when it arrives, which would cut short a gesture that had begun.
+    await page.locator(/^\/(people|pins|tasks\/)/.test(below) ? ".room-panel" : ".room").waitFor();
     return roomOf(page);
   }
   const texts = () => alice.must("GET", `/me/chats/${room}/messages?message_type=text&sort_order=asc`);

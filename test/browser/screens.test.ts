@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { expectAccessible, openConsole, openPage, PHONE } from "../support/browser.js";
 import { busyWorkspace } from "./busy-workspace.js";
+import { press, shown } from "./gestures.js";
 
 const allLooks = [
   { name: "wide-light", colorScheme: "light" },
@@ -25,7 +26,7 @@ test.for(looks)(
   async ({ name, ...options }) => {
     const { workspace, owner, coder } = await busyWorkspace();
     async function check(page, screen, text) {
-      await page.getByText(text).filter({ visible: true }).first().waitFor();
+      await shown(page, text);
       await page.locator(".skeleton").waitFor({ state: "detached" });
       if (process.env.SCREENSHOTS)
         await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${screen}.png` });
@@ -38,7 +39,6 @@ test.for(looks)(
     await check(stranger, "sign-in", "This link has been used");
 
     const page = await openConsole(workspace, owner, "/", options);
-    const press = (button) => page.getByRole("button", { name: button, exact: true }).click();
     async function visit(path, text) {
       await page.evaluate((to) => history.pushState(null, "", to), path);
       await check(page, /\w+/.exec(path)[0] + (path.endsWith(coder.id) ? "-one" : ""), text);
@@ -59,17 +59,17 @@ test.for(looks)(
     await visit("/settings", "Unnamed key");
     await visit("/nowhere", "There is no such page");
     await visit("/people", "design");
-    await press("Invite");
+    await press(page, "Invite");
     await check(page, "invite", "Invite a person");
-    await press("Cancel");
+    await press(page, "Cancel");
     await visit("/welcome", "Put your first agent to work");
     await page.getByLabel("Name").fill("Tester");
     await page.getByLabel("What it does").fill("Runs the tests of each change.");
-    await press("Create agent");
+    await press(page, "Create agent");
     await check(page, "connect", "Waiting for Tester");
 
     if (options.isMobile) {
-      await press("Open navigation");
+      await press(page, "Open navigation");
       await check(page, "navigation", "Billing migration");
     }
     await openFromSidebar("New room", "new-room", "Who is in it");

@@ -2,8 +2,7 @@ import { Check } from "lucide-react";
 import { type ReactElement, type ReactNode, useState } from "react";
 import type { AgentWithKey } from "#contract/identity";
 import { useAction } from "../data/queries";
-import { useMe } from "../data/session";
-import { addressDraft, keepUnsentOf } from "../room/composer/drafts";
+import { addressDraft } from "../room/composer/drafts";
 import { openImport } from "../rooms/import-room";
 import { createRoom, enterRoom } from "../rooms/new-room";
 import { Page } from "../shell/page";
@@ -32,7 +31,6 @@ function Step({ number, title, isDone, children }: StepProps): ReactElement {
 }
 
 export function WelcomePage(): ReactElement {
-  const me = useMe();
   const [created, setCreated] = useState<AgentWithKey>();
   const form = useForm(async (fields) => setCreated(await registerAgent(fields)));
   const agent = created?.agent;
@@ -41,7 +39,6 @@ export function WelcomePage(): ReactElement {
 
   async function startRoom({ id, handle }: AgentWithKey["agent"]): Promise<void> {
     const roomId = await createRoom("", [id]);
-    keepUnsentOf(me.id);
     addressDraft(roomId, handle);
     await enterRoom(roomId);
   }

@@ -1,9 +1,9 @@
 import { Bell } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { usePreferences } from "../account/preferences";
 import { useAction } from "../data/queries";
-import { useMe, useTopic } from "../data/session";
+import { useInbox } from "../data/workspace";
 import { Button } from "../ui/button";
 import { Toggle } from "../ui/form";
 
@@ -29,14 +29,23 @@ async function turnOn(): Promise<void> {
   usePreferences.setState({ notifies: true });
 }
 
+/** A night's items must not all pop up when the connection comes back. */
+const MOST_AT_ONCE = 5;
+
+/** It follows the list and not the events, so an item that came while the socket was down counts too. */
 export function useInboxNotifications(): void {
   const notifies = useNotifies();
-  useTopic("user_inbox", useMe().id, {
-    item_added({ id, room_title, text }) {
-      // The tag makes one notification of those that several tabs show.
-      if (notifies && !document.hasFocus()) notify(room_title, { body: text, tag: id });
-    },
-  });
+  const items = useInbox().data;
+  const known = useRef<Set<string>>(undefined);
+  useEffect(() => {
+    if (!items) return;
+    const before = known.current;
+    known.current = new Set(items.map(({ id }) => id));
+    if (!before || !notifies || document.hasFocus()) return;
+    const added = items.filter(({ id }) => !before.has(id)).slice(0, MOST_AT_ONCE);
+    // The tag makes one notification of those that several tabs show.
+    for (const { id, room_title, text } of added) notify(room_title, { body: text, tag: id });
+  }, [items, notifies]);
 }
 
 export function NotificationToggle(): ReactElement {

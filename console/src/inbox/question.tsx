@@ -7,7 +7,7 @@ import { choicesOf, OfferedAnswers } from "../room/offered-answers";
 import { useRow } from "../room/queries";
 import { Button } from "../ui/button";
 import { useForm } from "../ui/form";
-import { isComposing } from "../ui/keys";
+import { isSendKey } from "../ui/keys";
 import { Problem } from "../ui/states";
 import { toast } from "../ui/toast";
 
@@ -19,7 +19,7 @@ async function answer({ id, agent }: Asked, content: string): Promise<void> {
 }
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+  if (!isSendKey(event)) return;
   event.preventDefault();
   event.currentTarget.form?.requestSubmit();
 }

@@ -6,7 +6,6 @@ import { refresh, useAll, useRoute } from "../data/queries";
 import { useMe } from "../data/session";
 import { PageHeader } from "../shell/page";
 import { Empty, Failure, Skeleton } from "../ui/states";
-import { keepUnsentOf } from "./composer/drafts";
 import { RoomHeader } from "./header/room-header";
 import { WaitingStrip } from "./header/waiting-strip";
 import { PinsPanel } from "./pins-panel";
@@ -38,9 +37,8 @@ function Views(): ReactElement {
       <RoomHeader view={view} filter={!otherView && <FilterMenu filter={filter} onChange={setFilter} />} />
       <WaitingStrip />
       <div className="room-body">
-        <Suspense fallback={<Skeleton />}>
-          {otherView || <Timeline filter={filter} target={target} />}
-        </Suspense>
+        <Timeline filter={filter} target={target} isConcealed={Boolean(otherView)} />
+        <Suspense fallback={<Skeleton />}>{otherView}</Suspense>
         <Suspense>
           {view === "people" && (subject ? <AgentPanel key={subject} agentId={subject} /> : <PeoplePanel />)}
         </Suspense>
@@ -87,7 +85,6 @@ export function RoomPage({ roomId }: { roomId: string }): ReactElement {
     const role = participants?.find(({ id }) => id === me.id)?.role ?? "member";
     return room && participants && { room, participants, role, supervision };
   }, [room, participants, supervision, me.id]);
-  useEffect(() => keepUnsentOf(me.id), [me.id]);
 
   const isGone = details.error instanceof NotFoundError;
   if (open && !isGone) {

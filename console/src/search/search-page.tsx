@@ -6,6 +6,7 @@ import type { SearchResult } from "#contract/routes/search";
 import { usePages } from "../data/queries";
 import { usePeers, useRooms } from "../data/workspace";
 import { messagePath } from "../room/paths";
+import { senderName } from "../room/timeline/sender";
 import { Page } from "../shell/page";
 import { Avatar } from "../ui/avatar";
 import { SearchBox } from "../ui/form";
@@ -17,7 +18,7 @@ import { Excerpt } from "./excerpt";
 import "./search.css";
 
 function ResultRow({ row, query }: { row: SearchResult; query: string }): ReactElement {
-  const name = row.sender_name ?? "Unknown";
+  const name = senderName(row);
   const face = usePeers().data?.find(({ id }) => id === row.sender_id) ?? { name, type: row.sender_type };
   return (
     <li>

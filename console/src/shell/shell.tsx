@@ -2,9 +2,10 @@ import { CircleAlert } from "lucide-react";
 import { type ReactElement, Suspense, useEffect, useRef } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useLocation } from "wouter";
-import { useConnection } from "../data/session";
+import { useConnection, useMe } from "../data/session";
 import { useLiveWorkspace } from "../data/workspace";
 import { useInboxNotifications } from "../inbox/notifications";
+import { keepUnsentOf } from "../room/composer/drafts";
 import { Button, Spinner } from "../ui/button";
 import { closeDialog, DialogHost } from "../ui/dialog";
 import { Empty, Skeleton } from "../ui/states";
@@ -54,6 +55,8 @@ export function Shell(): ReactElement {
   useLiveWorkspace();
   useInboxNotifications();
   usePaletteShortcut();
+  const { id } = useMe();
+  useEffect(() => keepUnsentOf(id), [id]);
   // What a dialog shows must not outlast the session.
   useEffect(() => closeDialog, []);
   const [path] = useLocation();

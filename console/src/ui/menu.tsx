@@ -1,6 +1,6 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Check, Ellipsis, type LucideIcon } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useRef } from "react";
 import { IconButton } from "./button";
 import { classes } from "./style";
 
@@ -11,12 +11,27 @@ interface MenuProps {
 }
 
 export function Menu({ trigger, align = "end", children }: MenuProps): ReactElement {
+  const button = useRef<HTMLButtonElement>(null);
+  // This runs a moment after the menu has closed, when its item or the reader may have moved the focus on.
+  function returnFocus(event: Event): void {
+    event.preventDefault();
+    if (document.activeElement === document.body) button.current?.focus({ preventScroll: true });
+  }
   return (
     // A modal menu injects a style element, which the Content-Security-Policy refuses.
     <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
+      <Dropdown.Trigger ref={button} asChild>
+        {trigger}
+      </Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content className="floating menu" align={align} sideOffset={4} collisionPadding={8} loop>
+        <Dropdown.Content
+          className="floating menu"
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          loop
+          onCloseAutoFocus={returnFocus}
+        >
           {children}
         </Dropdown.Content>
       </Dropdown.Portal>

@@ -6,30 +6,35 @@ type Kind = "good" | "bad";
 
 const SHOWN_FOR: Record<Kind, number> = { good: 3000, bad: 9000 };
 
-const useToasts = create<{ text: string; tone: Kind }[]>(() => []);
+interface Toast {
+  text: string;
+  tone: Kind;
+}
 
-function dismiss(text: string): void {
-  useToasts.setState((toasts) => toasts.filter((other) => other.text !== text), true);
+const useToasts = create<Toast[]>(() => []);
+
+function dismiss(shown: Toast): void {
+  useToasts.setState((toasts) => toasts.filter((other) => other !== shown), true);
 }
 
 export function toast(text: string, tone: Kind = "good"): void {
-  dismiss(text);
-  useToasts.setState((toasts) => [...toasts.slice(-2), { text, tone }], true);
-  setTimeout(() => dismiss(text), SHOWN_FOR[tone]);
+  const shown = { text, tone };
+  useToasts.setState((toasts) => [...toasts.filter((other) => other.text !== text).slice(-2), shown], true);
+  setTimeout(() => dismiss(shown), SHOWN_FOR[tone]);
 }
 
 export function Toasts(): ReactElement {
   return (
     <div className="toasts" role="status">
-      {useToasts().map(({ text, tone }) => (
-        <div key={text} className="floating row" data-tone={tone}>
-          {tone === "good" ? <CircleCheck className="toned" /> : <CircleAlert className="toned" />}
-          <span className="grow">{text}</span>
+      {useToasts().map((shown) => (
+        <div key={shown.text} className="floating row" data-tone={shown.tone}>
+          {shown.tone === "good" ? <CircleCheck className="toned" /> : <CircleAlert className="toned" />}
+          <span className="grow">{shown.text}</span>
           <button
             type="button"
             className="button ghost small icon"
             aria-label="Dismiss"
-            onClick={() => dismiss(text)}
+            onClick={() => dismiss(shown)}
           >
             <X />
           </button>

@@ -1,10 +1,8 @@
 import type { Attachment } from "bandstand/client";
-import { navigate } from "wouter/use-browser-location";
 import { create } from "zustand";
 import { createJSONStorage, persist, type StateStorage } from "zustand/middleware";
 import type { NewMessage } from "#contract/messages";
 import { toast } from "../../ui/toast";
-import { roomPath } from "../paths";
 
 export interface Answering {
   id: string;
@@ -34,9 +32,7 @@ interface Unsent {
 }
 
 const STORAGE_KEY = "bandstand-unsent";
-const MENU_CLOSES_MS = 30;
 const EMPTY_DRAFT: Draft = { text: "", files: [] };
-export const COMPOSER_ID = "composer";
 
 const storage: StateStorage = {
   getItem: (key) => localStorage.getItem(key),
@@ -84,8 +80,4 @@ export function addressDraft(roomId: string, handle: string, answering?: Answeri
     text: answering || draft.text.includes(`@${handle} `) ? draft.text : `@${handle} ${draft.text}`,
     answering: answering ?? draft.answering,
   }));
-  const composer = (): HTMLElement | null => document.getElementById(COMPOSER_ID);
-  if (!composer()?.checkVisibility({ visibilityProperty: true })) navigate(roomPath(roomId));
-  // By then the composer is uncovered, and a menu that asked for this has handed the focus back to its button.
-  setTimeout(() => composer()?.focus(), MENU_CLOSES_MS);
 }

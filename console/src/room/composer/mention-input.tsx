@@ -3,10 +3,10 @@ import { flushSync } from "react-dom";
 import TextareaAutosize from "react-textarea-autosize";
 import type { ParticipantDetails } from "#contract/rooms";
 import { Avatar } from "../../ui/avatar";
-import { isComposing } from "../../ui/keys";
+import { isComposing, isSendKey } from "../../ui/keys";
 import { presenceTone } from "../people/agent-state";
 import { completionAt } from "./addressing";
-import { COMPOSER_ID } from "./drafts";
+import { COMPOSER_ID } from "./focus";
 
 interface Props {
   text: string;
@@ -17,8 +17,6 @@ interface Props {
   onEditLast(): void;
   onFiles(files: File[]): void;
 }
-
-const hasKeyboard = matchMedia("(hover: hover)");
 
 /** The composer's text box, with `@` completion. */
 export function MentionInput({
@@ -46,7 +44,8 @@ export function MentionInput({
     setCaret(head.length);
   }
 
-  function actionFor({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): (() => void) | undefined {
+  function actionFor(event: KeyboardEvent): (() => void) | undefined {
+    const { key, shiftKey } = event;
     if (completion && active && !shiftKey) {
       const { length } = completion.options;
       if (key === "ArrowDown") return () => setChosen((chosen + 1) % length);
@@ -54,8 +53,7 @@ export function MentionInput({
       if (key === "Enter" || key === "Tab") return () => complete(active);
       if (key === "Escape") return () => setDismissedAt(completion.start);
     }
-    // A phone's keyboard has no Shift+Enter, so there Enter makes a new line.
-    if (key === "Enter" && !shiftKey && (hasKeyboard.matches || ctrlKey || metaKey)) return onSubmit;
+    if (isSendKey(event)) return onSubmit;
     return key === "ArrowUp" && text === "" ? onEditLast : undefined;
   }
 
@@ -106,7 +104,6 @@ export function MentionInput({
         maxRows={12}
         value={text}
         placeholder={placeholder}
-        autoFocus={hasKeyboard.matches}
         aria-label="Message"
         aria-autocomplete="list"
         aria-controls={completion && listId}

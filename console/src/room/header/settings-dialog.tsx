@@ -55,7 +55,7 @@ function SettingsFields({ settings, isLocked }: { settings: RoomSettings; isLock
             name={name}
             type="number"
             step="any"
-            min={0.16}
+            min={minutesOf(1)}
             max={43_200}
             required
             defaultValue={minutesOf(settings[name])}

@@ -7,7 +7,7 @@ import { useAction } from "../../data/queries";
 import { useMe } from "../../data/session";
 import { confirmThen } from "../../ui/dialog";
 import { MenuItem, MoreMenu } from "../../ui/menu";
-import { addressDraft } from "../composer/drafts";
+import { writeTo } from "../composer/focus";
 import { isPresent, useRoom } from "../room-context";
 
 const ROLES: Role[] = ["member", "admin", "owner"];
@@ -79,7 +79,7 @@ export function ParticipantMenu({ participant }: { participant: ParticipantDetai
   return (
     <MoreMenu label={`Actions for ${name}`}>
       {mayMention && handle && (
-        <MenuItem icon={AtSign} onSelect={() => addressDraft(room.id, handle)}>
+        <MenuItem icon={AtSign} onSelect={() => writeTo(room.id, handle)}>
           Mention
         </MenuItem>
       )}

@@ -4,7 +4,7 @@ import type { ReactElement } from "react";
 import { client } from "../../data/client";
 import { Button } from "../../ui/button";
 import { Badge } from "../../ui/states";
-import { addressDraft } from "../composer/drafts";
+import { writeTo } from "../composer/focus";
 import { choicesOf, OfferedAnswers } from "../offered-answers";
 import { isAgent, isPresent, useRoom } from "../room-context";
 import { Body } from "./body";
@@ -24,7 +24,7 @@ function Answers({ row, handle }: { row: HistoryRow; handle: string }): ReactEle
       body: { message: { content: choice, mentions: [{ id: sender_id }], metadata: { resolves: id } } },
     });
   const write = (): void =>
-    addressDraft(chat_room_id, handle, { id, agentId: sender_id, question: content.slice(0, 200) });
+    writeTo(chat_room_id, handle, { id, agentId: sender_id, question: content.slice(0, 200) });
   return (
     <div className="answers row wrap">
       <OfferedAnswers choices={choices} answer={choose} />

@@ -70,10 +70,14 @@ export class RoomFeed {
   resync(): Promise<void> {
     this.store.setState({ isStale: true });
     return this.#load(async ({ epoch }) => {
-      const around = this.readingAt ? await this.#around(this.readingAt) : undefined;
+      const { readingAt } = this;
+      const around = readingAt ? await this.#around(readingAt) : undefined;
       if (around) return { ...around, isStale: false };
+      const latest = { ...(await this.#latest()), isStale: false };
+      // A new epoch draws every line anew, which would close what the reader has open.
+      if (epoch > 0 && !readingAt) return latest;
       this.readingAt = undefined;
-      return { ...(await this.#latest()), epoch: epoch + 1, target: undefined, isStale: false };
+      return { ...latest, epoch: epoch + 1, target: undefined };
     });
   }
 

@@ -11,7 +11,7 @@ import { confirmThen, FormDialog, openDialog } from "../../ui/dialog";
 import { TextArea } from "../../ui/form";
 import { MenuItem, MenuSeparator, MoreMenu } from "../../ui/menu";
 import { toast } from "../../ui/toast";
-import { addressDraft } from "../composer/drafts";
+import { writeTo } from "../composer/focus";
 import { messagePath } from "../paths";
 import { useRoom } from "../room-context";
 import { mentionsOf } from "./sender";
@@ -78,7 +78,7 @@ export function MessageMenu({ row }: { row: HistoryRow }): ReactElement {
           className="wide-only"
           icon={Reply}
           label={`Reply to ${row.sender_name}`}
-          onClick={() => addressDraft(room.id, handle)}
+          onClick={() => writeTo(room.id, handle)}
         />
       )}
       <MoreMenu label="Message actions">

@@ -37,7 +37,7 @@ interface Props {
 
 /** Draws only the lines near the view, and keeps the reader's place as pages and live rows arrive. */
 export function Scroller({ feed, state, items, intro, onJumpToLatest, onFollowing }: Props): ReactElement {
-  const { target, hasOlder, hasNewer, isLoading, isLive, error } = state;
+  const { target, hasOlder, hasNewer, isLoading, isLive, isStale, error } = state;
   const viewport = useRef<HTMLElement>(null);
   const [isAtEnd, setAtEnd] = useState(!target);
   const idlePages = useRef(0);
@@ -67,6 +67,9 @@ export function Scroller({ feed, state, items, intro, onJumpToLatest, onFollowin
     observer.observe(viewport.current as HTMLElement);
     return () => observer.disconnect();
   }, []);
+
+  // What was missed arrives as a page, which the list does not follow by itself.
+  useLayoutEffect(() => void (isStale === false && keepAtEnd()), [isStale]);
 
   function survey(): void {
     const { scrollTop, scrollHeight, clientHeight } = viewport.current as HTMLElement;

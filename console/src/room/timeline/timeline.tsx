@@ -1,20 +1,23 @@
 import type { HistoryRow } from "bandstand/client";
-import { type ReactElement, useMemo, useRef, useState } from "react";
+import { type ReactElement, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { useStore } from "zustand";
 import { useMe } from "../../data/session";
 import { spellMentions } from "../../text/mentions";
 import { formatDate } from "../../ui/format";
+import { hasKeyboard } from "../../ui/keys";
 import { Failure, Skeleton } from "../../ui/states";
+import { classes } from "../../ui/style";
 import { DropArea } from "../composer/attaching";
 import { Composer } from "../composer/composer";
+import { focusComposer } from "../composer/focus";
 import { roomPath } from "../paths";
 import { useRoom } from "../room-context";
 import { type Filter, passes, serverTypeOf } from "./filter";
 import { Folder } from "./fold";
 import { editMessage } from "./message-menu";
 import { Scroller } from "./scroller";
-import { mentionsOf } from "./sender";
+import { mentionsOf, senderName } from "./sender";
 import { useFeed } from "./use-feed";
 import { useReadMarker } from "./use-read-marker";
 import "./timeline.css";
@@ -26,12 +29,19 @@ function Announcer({ latest }: { latest: HistoryRow | undefined }): ReactElement
   return (
     <div className="visually-hidden" aria-live="polite">
       {isNew &&
-        `New message from ${latest.sender_name}: ${spellMentions(latest.content, mentionsOf(latest) ?? []).slice(0, 200)}`}
+        `New message from ${senderName(latest)}: ${spellMentions(latest.content, mentionsOf(latest) ?? []).slice(0, 200)}`}
     </div>
   );
 }
 
-export function Timeline({ filter, target }: { filter: Filter; target: string | undefined }): ReactElement {
+interface Props {
+  filter: Filter;
+  target: string | undefined;
+  /** Behind another tab of the room it stays laid out, and so keeps the reader's place. */
+  isConcealed: boolean;
+}
+
+export function Timeline({ filter, target, isConcealed }: Props): ReactElement {
   const me = useMe();
   const { room } = useRoom();
   const [, navigate] = useLocation();
@@ -40,12 +50,17 @@ export function Timeline({ filter, target }: { filter: Filter; target: string | 
   const { rows, hasOlder, epoch } = state;
   const [isFollowing, setFollowing] = useState(false);
   const isFiltered = filter.kinds.length + filter.senders.length > 0;
-  const firstUnread = useReadMarker(room.id, rows, isFollowing && !isFiltered);
+  const area = useRef<HTMLDivElement>(null);
+  const firstUnread = useReadMarker(room.id, rows, area, isFollowing && !isFiltered);
   const [folder] = useState(() => new Folder());
   const items = useMemo(
     () => folder.fold(rows, { shows: (row) => passes(filter, row), atStart: !hasOlder, firstUnread }),
     [folder, rows, filter, hasOlder, firstUnread],
   );
+
+  useLayoutEffect(() => {
+    if (!isConcealed && hasKeyboard()) focusComposer();
+  }, [isConcealed]);
 
   function jumpToLatest(): void {
     if (target) navigate(roomPath(room.id));
@@ -69,7 +84,7 @@ export function Timeline({ filter, target }: { filter: Filter; target: string | 
   );
 
   return (
-    <DropArea className="conversation">
+    <DropArea ref={area} className={classes("conversation", isConcealed && "concealed")}>
       {epoch > 0 ? (
         <>
           <Scroller

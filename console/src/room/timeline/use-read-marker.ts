@@ -1,21 +1,20 @@
 import type { HistoryRow } from "bandstand/client";
-import { useEffect, useRef, useSyncExternalStore } from "react";
+import { type RefObject, useEffect, useRef } from "react";
 import { client } from "../../data/client";
 import { useMe } from "../../data/session";
 import { useUnread } from "../../data/workspace";
 
-function watchVisibility(changed: () => void): () => void {
-  document.addEventListener("visibilitychange", changed);
-  return () => document.removeEventListener("visibilitychange", changed);
-}
-
 const MARK_EVERY_MS = 400;
 
 /** Tells the server how far the reader has got. Returns the first message that was unread when they came in. */
-export function useReadMarker(roomId: string, rows: HistoryRow[], seesLatest: boolean): string | undefined {
+export function useReadMarker(
+  roomId: string,
+  rows: HistoryRow[],
+  timeline: RefObject<HTMLElement | null>,
+  isAtLatest: boolean,
+): string | undefined {
   const me = useMe();
   const unread = useUnread().data?.find(({ chat_room_id }) => chat_room_id === roomId);
-  const isVisible = useSyncExternalStore(watchVisibility, () => !document.hidden);
   const latest = useRef<string>(undefined);
   const arrival = useRef<{ firstUnread: string | undefined }>(undefined);
 
@@ -26,16 +25,18 @@ export function useReadMarker(roomId: string, rows: HistoryRow[], seesLatest: bo
   }
   latest.current = rows.at(-1)?.id;
 
-  const isDue = seesLatest && isVisible && (unread?.unread_count ?? 0) > 0;
+  const isDue = isAtLatest && (unread?.unread_count ?? 0) > 0;
   useEffect(() => {
     if (!isDue) return;
     const timer = setInterval(() => {
+      // A panel or another tab of the room may be in front of it.
+      if (document.hidden || !timeline.current?.checkVisibility({ visibilityProperty: true })) return;
       const input = { params: { chat_id: roomId }, body: { message_id: latest.current }, retries: 0 };
       // The count stays above zero if this fails, so the next tick tries again.
       client.request("PUT /me/chats/{chat_id}/read", input).catch(() => {});
     }, MARK_EVERY_MS);
     return () => clearInterval(timer);
-  }, [isDue, roomId]);
+  }, [isDue, roomId, timeline]);
 
   return arrival.current?.firstUnread;
 }
