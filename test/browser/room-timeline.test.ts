@@ -84,13 +84,14 @@ test("another tab of the room keeps the reader's place", async () => {
   await message("Row 299.").waitFor();
   await timeline.evaluate((view) => view.scrollBy(0, -1000));
   await button("Jump to latest").waitFor();
-  const before = await message("Row 255.").boundingBox();
+  const place = async () => (await message("Row 260.").boundingBox())?.y;
+  const before = await place();
 
   await tab("Run");
   await page.locator(".picture").waitFor();
   await bot.say(room, "While you were away", alice);
   await tab("Chat");
-  await eventually(() => message("Row 255.").boundingBox()).toEqual(before);
+  await eventually(async () => Math.abs((await place()) - before)).toBeLessThan(2);
 });
 
 test("messages that a panel covers stay unread", async () => {

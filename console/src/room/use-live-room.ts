@@ -60,7 +60,7 @@ export function useLiveRoom(roomId: string): Activity[] {
     agent_activity_stopped: onActivity,
   });
   useTopic("room_participants", roomId, {
-    onJoin: () => refresh("GET /me/chats/{id}", "GET /me/chats/{chat_id}/participants"),
+    onJoin: () => [refresh("GET /me/chats/{id}"), onRosterChange()],
     participant_added: onRosterChange,
     participant_removed: onRosterChange,
     participant_updated: onRosterChange,
