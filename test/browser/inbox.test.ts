@@ -32,6 +32,32 @@ test("a question arrives live, counts in the tab's title, and its answer wakes t
   });
 });
 
+test("a read that is older than a question does not take it away, with the answer being typed", async () => {
+  const { page, workspace, bot, room, clock } = await openInbox();
+  await workspace.stop();
+  await shown(page, "Reconnecting");
+  const [frames, held] = [[], []];
+  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => frames.push(payload)));
+  await page.route("**/me/inbox?*", async (route) => {
+    const response = await route.fetch().catch(() => undefined);
+    if (response) held.push(() => route.fulfill({ response }));
+    else await route.abort();
+  });
+  await workspace.restart();
+  await eventually(() => held.length === 1 && frames.some((frame) => frame.includes("user_inbox"))).toBe(
+    true,
+  );
+
+  await bot.emit(room, "attention", "Which region?", { kind: "question" });
+  await clock.advance(MINUTE);
+  await fill(page, { "Answer Bot": "Frank" });
+  await held[0]();
+  // Two topics were joined, and each asked for a read.
+  await eventually(() => held.length).toBe(2);
+  await held[1]();
+  expect(await page.getByLabel("Answer Bot").inputValue()).toBe("Frank");
+});
+
 test("an offered choice answers in one click, and what an agent wrote stays text", async () => {
   const { page, bot, room, clock } = await openInbox();
   const markup = '<img src="https://outside.invalid/x" onerror="alert(1)">';

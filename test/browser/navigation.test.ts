@@ -32,6 +32,20 @@ test("the room list follows unread text, titles, archiving and removal as they h
   expect(await roomLink(page).allTextContents()).toEqual(["New chat"]);
 });
 
+test("an agent that is made and connects while another screen is open is in the list afterwards", async () => {
+  const { workspace, alice, room } = await roomWithAgent();
+  const page = await openConsole(workspace, alice, "/agents");
+  await shown(page, "0 of 1 online");
+  await roomLink(page, "New chat").click();
+  await shown(page, "Nobody is waiting");
+  const newcomer = await alice.agent("Newcomer");
+  await newcomer.connect();
+  await alice.add(room, newcomer);
+  await shown(page, "Nobody is waiting · 1 of 2 online");
+  await page.getByRole("link", { name: "Agents" }).click();
+  await page.getByRole("link", { name: /Newcomer.*Online/ }).waitFor();
+});
+
 test("a room is made with the ticked members, also those that a filter hides", async () => {
   const { workspace, alice } = await roomWithAgent();
   for (const name of ["Coder", "Tester", "Writer", "Planner", "Révisor"]) await alice.agent(name);

@@ -92,11 +92,21 @@ export async function refresh(...keys: ReadKey[]): Promise<void> {
   await Promise.all(queriesOf(keys).map(readAgain));
 }
 
-/** Applies an event to what `useRoute` or `useAll` holds for a route, which saves reading it again. */
+/**
+ * Applies an event to what `useRoute` or `useAll` holds for a route, which saves reading it again.
+ * `change` may run twice.
+ */
 export function patch<Key extends ReadKey>(key: Key, change: (data: Data<Key>) => Data<Key>): void {
   for (const query of queriesOf([key])) {
-    if (query.state.fetchStatus === "fetching") void readAgain(query);
-    queryClient.setQueryData<Data<Key>>(query.queryKey, (data) => data && change(data));
+    const apply = (): void => {
+      // Setting data counts as a read, and would call off one that is due when the data is next shown.
+      const wasDue = query.state.isInvalidated;
+      queryClient.setQueryData<Data<Key>>(query.queryKey, (data) => data && change(data));
+      if (wasDue) query.invalidate();
+    };
+    apply();
+    // A read under way may predate the event, and would undo it.
+    if (query.state.fetchStatus === "fetching") query.promise?.then(apply, () => {});
   }
 }
 
