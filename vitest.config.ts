@@ -32,8 +32,6 @@ const inBrowser = {
   include: ["test/browser/**/*.test.ts"],
   exclude: [],
   isolate: true,
-  // A click can race a render on a busy machine. The report still names a test that needed its second try.
-  retry: process.env.CI ? 1 : 0,
 };
 
 export default defineConfig({
