@@ -24,7 +24,8 @@ function project(name: string, others: string[], more = {}) {
   const exclude = ["test/browser/**", ...others.map((other) => `**/*.${other}.test.ts`)];
   // Loading the server again for each file would take longer than the tests do.
   const test = { name, include: ["test/**/*.test.ts"], exclude, isolate: false, env: { TEST_STORE: name } };
-  return { test: { ...test, ...patience, ...more } };
+  // Some tests load the console's modules, which import by its `paths`.
+  return { resolve: { tsconfigPaths: true }, test: { ...test, ...patience, ...more } };
 }
 
 const inBrowser = {
