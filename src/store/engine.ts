@@ -20,6 +20,11 @@ export interface Session {
   /** Builds its query on each call. Hot paths use `run`. */
   readonly db: Kysely<Tables>;
   run<Args, Row>(query: PreparedQuery<Args, Row>, args: Args): Promise<Row[]>;
+  /**
+   * For work that follows behind the sends. It sees all that this session has seen committed, but may miss later
+   * batches, each as a whole. That spares SQLite the filing of its staged rows.
+   */
+  readonly behind: Session;
 }
 
 /** Names a table and, for rows that may exist already, its key and the columns to overwrite. */
@@ -30,7 +35,10 @@ export interface SaveTarget<Table extends keyof Tables = keyof Tables> {
 
 export interface Writer extends Session {
   execute(statement: string): Promise<void>;
-  /** Writes rows that all have the same keys, in as few round trips as the store allows. */
+  /**
+   * Writes rows that all have the same keys, in as few round trips as the store allows. A `shared` transaction
+   * must give each row whole and current, even where it overwrites only some columns.
+   */
   saveMany<Table extends keyof Tables>(
     target: SaveTarget<Table>,
     rows: readonly Insertable<Tables[Table]>[],

@@ -101,6 +101,7 @@ export class WriteQueue<Event> {
     const tx: Transaction<Event> = {
       db: writer.db,
       dialect: writer.dialect,
+      behind: writer.behind,
       run: (query, args) => writer.run(query, args),
       execute: (statement) => writer.execute(statement),
       saveMany: (target, rows) => writer.saveMany(target, rows),

@@ -1,7 +1,12 @@
 import type { SaveTarget } from "../../store/engine.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
 import type { Tx } from "../app.js";
-import type { StoredMessage } from "../messages/stored-message.js";
+
+/** A delivery that a transaction has changed, and a copy of it as it was read. */
+export interface DeliveryChange {
+  row: DeliveryRow;
+  before: DeliveryRow;
+}
 
 const STATE = "status withheld offers spins spin_started_at attempt_count attempts delivered_at changed_at";
 
@@ -12,22 +17,8 @@ const targetFor = (columns: string): SaveTarget<"deliveries"> => ({
 // SQLite rewrites the index entries of every column that a statement sets, changed or not.
 const [stayed, moved] = [targetFor(STATE), targetFor(`due_at ${STATE}`)];
 
-/** Notes where these deliveries stand in line, and returns a function that saves those that have changed. */
-export function watchDeliveries(
-  messages: readonly StoredMessage[],
-): (tx: Tx, changed: ReadonlySet<DeliveryRow>) => Promise<unknown> {
-  const dueAt = new Map(messages.flatMap(({ deliveries }) => deliveries.map((row) => [row, row.due_at])));
-  return (tx, changed) => {
-    const rows = [...changed];
-    return Promise.all([
-      tx.saveMany(
-        stayed,
-        rows.filter((row) => row.due_at === dueAt.get(row)),
-      ),
-      tx.saveMany(
-        moved,
-        rows.filter((row) => row.due_at !== dueAt.get(row)),
-      ),
-    ]);
-  };
+export function saveDeliveries(tx: Tx, changes: readonly DeliveryChange[]): Promise<unknown> {
+  const [inPlace, elsewhere]: [DeliveryRow[], DeliveryRow[]] = [[], []];
+  for (const { row, before } of changes) (row.due_at === before.due_at ? inPlace : elsewhere).push(row);
+  return Promise.all([tx.saveMany(stayed, inPlace), tx.saveMany(moved, elsewhere)]);
 }

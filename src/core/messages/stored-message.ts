@@ -1,6 +1,6 @@
 import type { MentionKind, MessageMetadata } from "../../contract/messages.js";
 import type { Session } from "../../store/engine.js";
-import { prepare } from "../../store/prepared-query.js";
+import { Lookup } from "../../store/lookup.js";
 import type { DeliveryRow, MessageRow } from "../../store/tables/rooms.js";
 import { groupBy } from "../collections.js";
 
@@ -21,12 +21,8 @@ export interface StoredMessage {
   deliveries: DeliveryRow[];
 }
 
-const messagesByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
-  db.selectFrom("messages").selectAll().where(oneOf("id", ids)),
-);
-const deliveriesOfMessages = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
-  db.selectFrom("deliveries").selectAll().where(oneOf("message_id", ids)),
-);
+const messagesByIds = new Lookup("messages");
+const deliveriesOfMessages = new Lookup("deliveries");
 
 /** In the order of `ids`, without those that are gone. */
 export async function loadMessages(session: Session, ids: string[]): Promise<StoredMessage[]> {

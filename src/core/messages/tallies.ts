@@ -9,7 +9,8 @@ import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { DeliveryRow, MessageRow, RoomRow, TallyRow } from "../../store/tables/rooms.js";
 import { groupBy } from "../collections.js";
-import { mentionedIn, type StoredMessage } from "./stored-message.js";
+import type { DeliveryChange } from "../deliveries/save-deliveries.js";
+import { mentionedIn } from "./stored-message.js";
 
 export const BLOCK = 0;
 export const GROUP = 1;
@@ -113,23 +114,19 @@ async function applyChanges(tx: Session, changes: Change[]): Promise<void> {
   }
 }
 
-/** Notes which series these deliveries are in now, and returns a function that saves how they have moved. */
-export function watchQueueTallies(
+/** Saves how these deliveries have moved between series. */
+export async function moveQueueTallies(
+  tx: Session,
   rooms: ReadonlyMap<string, { row: RoomRow }>,
-  messages: readonly StoredMessage[],
-): (tx: Session, changed: ReadonlySet<DeliveryRow>) => Promise<void> | undefined {
-  const tallied = messages
+  changes: readonly DeliveryChange[],
+): Promise<void> {
+  const moves = changes
     .filter(({ row }) => row.seq <= (rooms.get(row.room_id)?.row.tallied_seq ?? -1))
-    .flatMap(({ deliveries }) => deliveries.map((row) => ({ row, before: seriesOfDelivery(row) })));
-  return (tx, changed) => {
-    const changes = tallied
-      .filter(({ row }) => changed.has(row))
-      .flatMap(({ row, before }) => [
-        { row, series: before, amount: -1 },
-        { row, series: seriesOfDelivery(row), amount: 1 },
-      ]);
-    return changes.length > 0 ? applyChanges(tx, changes) : undefined;
-  };
+    .flatMap(({ row, before }) => [
+      { row, series: seriesOfDelivery(before), amount: -1 },
+      { row, series: seriesOfDelivery(row), amount: 1 },
+    ]);
+  if (moves.length > 0) await applyChanges(tx, moves);
 }
 
 /** Each series that these messages and their deliveries are in. Reads no content and no event's metadata. */

@@ -19,6 +19,7 @@ const BLOCK_ROWS = 500;
 const GROUP_BLOCKS = 32;
 /** The newest rows stay out of the blocks, because their deliveries are the ones that still change. */
 const FRESH_ROWS = 250;
+const BLOCKS_PER_COMMIT = 4;
 
 function roomsWithFullBlock(app: App, { db, dialect }: Session, roomIds: string[]) {
   return db
@@ -88,11 +89,15 @@ async function addBlock(app: App, tx: Tx, roomId: string): Promise<void> {
 }
 
 export async function tallyRooms(app: App, roomIds: string[], stopping?: AbortSignal): Promise<void> {
-  for (const { id } of await roomsWithFullBlock(app, app.reader, roomIds)) {
-    do {
-      if (stopping?.aborted) return;
-      await app.queue.write((tx) => addBlock(app, tx, id));
-    } while ((await roomsWithFullBlock(app, app.reader, [id])).length > 0);
+  const fullAmong = async (ids: string[]): Promise<string[]> =>
+    (await roomsWithFullBlock(app, app.reader.behind, ids)).map(({ id }) => id);
+  const waiting = (await roomsWithFullBlock(app, app.reader, roomIds)).map(({ id }) => id);
+  while (waiting.length > 0 && !stopping?.aborted) {
+    const ids = waiting.splice(0, BLOCKS_PER_COMMIT);
+    await app.queue.write(async (tx) => {
+      for (const id of ids) await addBlock(app, tx, id);
+    });
+    waiting.unshift(...(await fullAmong(ids)));
   }
 }
 

@@ -1,5 +1,5 @@
 import type { SaveTarget } from "../../store/engine.js";
-import { prepare } from "../../store/prepared-query.js";
+import { Lookup } from "../../store/lookup.js";
 import type {
   AttachmentRow,
   DeliveryRow,
@@ -10,12 +10,12 @@ import type {
 } from "../../store/tables/rooms.js";
 import type { App, Tx } from "../app.js";
 import { byId } from "../collections.js";
-import { watchDeliveries } from "../deliveries/save-deliveries.js";
+import { saveDeliveries } from "../deliveries/save-deliveries.js";
 import type { BusEvent } from "../events.js";
 import { type ActorName, loadNames } from "../identity/actors.js";
 import { newId } from "../ids.js";
 import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/stored-message.js";
-import { watchQueueTallies } from "../messages/tallies.js";
+import { moveQueueTallies } from "../messages/tallies.js";
 import { sealGuards } from "../supervision/guard-state.js";
 import { scheduleReviews } from "../supervision/schedule.js";
 import { loadRosters, type Roster, readRoster } from "./roster.js";
@@ -33,16 +33,9 @@ export interface Needs {
   idempotencyId?: string | undefined;
 }
 
-// In id order, so that two nodes cannot deadlock.
-const lockRooms = prepare<{ ids: string[] }>()((db, { ids }, { oneOf, forUpdate }) =>
-  db.selectFrom("rooms").selectAll().where(oneOf("id", ids)).orderBy("id").modifyEnd(forUpdate),
-);
-const filesByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
-  db.selectFrom("files").selectAll().where(oneOf("id", ids)),
-);
-const idempotencyByIds = prepare<{ ids: string[] }>()((db, { ids }, { oneOf }) =>
-  db.selectFrom("idempotency_keys").selectAll().where(oneOf("id", ids)),
-);
+const lockRooms = new Lookup("rooms", { lock: true });
+const filesByIds = new Lookup("files");
+const idempotencyByIds = new Lookup("idempotency_keys");
 
 const roomTarget: SaveTarget<"rooms"> = {
   table: "rooms",
@@ -78,8 +71,7 @@ export class Ledger {
   readonly newDeliveries: DeliveryRow[] = [];
   readonly changedDeliveries = new Set<DeliveryRow>();
   readonly newIdempotency: IdempotencyRow[] = [];
-  #saveDeliveries: ReturnType<typeof watchDeliveries> | undefined;
-  #saveTallies: ReturnType<typeof watchQueueTallies> | undefined;
+  readonly #deliveriesAsRead = new Map<DeliveryRow, DeliveryRow>();
   readonly #followUps: (() => Promise<void>)[] = [];
 
   private constructor(
@@ -104,8 +96,8 @@ export class Ledger {
     for (const [index, row] of rooms.entries())
       ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
     ledger.messages = new Map(messages.map((message) => [message.row.id, message]));
-    ledger.#saveDeliveries = watchDeliveries(messages);
-    ledger.#saveTallies = watchQueueTallies(ledger.rooms, messages);
+    for (const { deliveries } of messages)
+      for (const row of deliveries) ledger.#deliveriesAsRead.set(row, { ...row });
     const departed = messages.flatMap((message) =>
       actorsNamedIn(message).filter((id) => !ledger.rooms.get(message.row.room_id)?.roster.has(id)),
     );
@@ -133,15 +125,19 @@ export class Ledger {
 
   async flush(): Promise<void> {
     sealGuards(this);
+    const changes = [...this.changedDeliveries].map((row) => ({
+      row,
+      before: this.#deliveriesAsRead.get(row) as DeliveryRow,
+    }));
     await Promise.all([
       this.tx.saveMany(roomTarget, [...this.changedRooms]),
       scheduleReviews(this),
       this.tx.saveMany({ table: "messages" }, this.newMessages),
       this.tx.saveMany({ table: "attachments" }, this.newAttachments),
       this.tx.saveMany({ table: "deliveries" }, this.newDeliveries),
-      this.#saveDeliveries?.(this.tx, this.changedDeliveries),
+      saveDeliveries(this.tx, changes),
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
-      this.#saveTallies?.(this.tx, this.changedDeliveries),
+      moveQueueTallies(this.tx, this.rooms, changes),
     ]);
     for (const step of this.#followUps) await step();
   }

@@ -46,10 +46,10 @@ async function indexChunk(app: App, tx: Tx, roomIds: string[]): Promise<boolean>
   const left = { ...CHUNK };
   const entries: Entry[] = [];
   const marks = [];
-  for (const backlog of await backlogsOf(app, tx, claimed)) {
+  for (const backlog of await backlogsOf(app, tx.behind, claimed)) {
     if (left.rows <= 0 || left.bytes <= 0) break;
-    const chunk = await firstChunk(tx, backlog, left);
-    const rows = await rowsIn(tx, chunk)
+    const chunk = await firstChunk(tx.behind, backlog, left);
+    const rows = await rowsIn(tx.behind, chunk)
       .select(SEARCHED_COLUMNS)
       .where("type", "<>", "participant")
       .execute();
@@ -79,9 +79,10 @@ export async function indexRooms(app: App, roomIds: string[], stopping?: AbortSi
   for (let chunks = 1; waiting.length > 0; chunks++) {
     if (stopping?.aborted) return false;
     const ids = waiting.splice(0, ROOMS_PER_CHUNK).map(({ roomId }) => roomId);
-    if (!(await app.queue.batch(chunkRunner(app), ids))) await delay(OTHER_NODE_WAIT_MS);
-    const behind = await backlogsOf(app, app.reader, ids);
-    waiting.unshift(...behind.filter(({ roomId, after }) => after < (goals.get(roomId) as number)));
+    const advanced = await app.queue.batch(chunkRunner(app), ids);
+    if (!advanced) await delay(OTHER_NODE_WAIT_MS);
+    const unfinished = await backlogsOf(app, advanced ? app.reader.behind : app.reader, ids);
+    waiting.unshift(...unfinished.filter(({ roomId, after }) => after < (goals.get(roomId) as number)));
     if (waiting.length === 0 || chunks % CHUNKS_PER_TIDY === 0)
       await wordIndexOf(app.reader).tidy(app.reader);
   }

@@ -6,7 +6,8 @@ import { CHUNK, PostgresTarget } from "./postgres-target.js";
 import { type Row, TableDigest } from "./table-digest.js";
 
 /** Tables about running processes or the store itself, and the search index, which rebuilds itself. */
-export const NOT_MOVED = /^(nodes|connections|relayed_events|store_version|search_.*|sqlite_.*)$/;
+export const NOT_MOVED =
+  /^(nodes|connections|relayed_events|staged_writes|store_version|search_.*|sqlite_.*)$/;
 
 export interface Progress {
   table: string;

@@ -26,6 +26,7 @@ export function named(text: string, values: unknown[]): pg.QueryConfig {
 export class PostgresSession implements Writer {
   readonly dialect = postgresDialect;
   readonly db: Kysely<Tables>;
+  readonly behind = this;
   readonly #query: RunQuery;
   readonly #save: (config: pg.QueryConfig) => Promise<unknown>;
 

@@ -12,7 +12,9 @@ import { storedVersion } from "../migrate.js";
 import { lockFolder } from "./folder-lock.js";
 import { createPrivately } from "./private-file.js";
 import { RelayReader, relayToServer } from "./relay.js";
+import { SqliteConnection } from "./sqlite-connection.js";
 import { SqliteSession, sqliteDialect } from "./sqlite-session.js";
+import { Staging } from "./staging.js";
 
 function isStoreFailure(error: unknown): boolean {
   return (
@@ -24,7 +26,7 @@ function isStoreFailure(error: unknown): boolean {
 async function inspect(path: string): Promise<void> {
   const reading = new Database(path, { readonly: true });
   try {
-    await storedVersion(new SqliteSession(reading));
+    await storedVersion(new SqliteSession(new SqliteConnection(reading)));
   } catch (error) {
     throw error instanceof Database.SqliteError
       ? new Error(`Could not open ${path}: ${error.message}`)
@@ -60,22 +62,22 @@ export async function openSqlite(path: string, onEvents: EventListener, node?: N
   }
   const reading = new Database(path, { readonly: true });
   let relay: RelayReader | undefined;
-  const writer = new SqliteSession(writing);
+  const staging = new Staging(new SqliteConnection(writing), { isServer: Boolean(node) });
 
   return {
     dialect: sqliteDialect,
-    reader: new SqliteSession(reading),
+    reader: staging.readerOn(new SqliteConnection(reading)),
 
-    async transact(_isolation: Isolation, work: (writer: Writer) => Promise<unknown[]>): Promise<void> {
+    async transact(isolation: Isolation, work: (writer: Writer) => Promise<unknown[]>): Promise<void> {
       let events: unknown[];
       try {
-        writing.exec("begin immediate");
+        const writer = staging.begin(isolation);
         relay?.catchUp();
         events = await work(writer);
         if (!node && events.length > 0) relayToServer(writing, events);
-        writing.exec("commit");
+        staging.commit();
       } catch (error) {
-        if (writing.inTransaction) writing.exec("rollback");
+        staging.rollBack();
         throw isStoreFailure(error) ? new StoreUnavailableError(error) : error;
       }
       onEvents(events);
@@ -96,6 +98,7 @@ export async function openSqlite(path: string, onEvents: EventListener, node?: N
     async close(): Promise<void> {
       relay?.stop();
       reading.close();
+      staging.trySettling();
       writing.close();
       unlock?.();
     },

@@ -1,9 +1,20 @@
-import type Database from "better-sqlite3";
-import { type Expression, isExpression, Kysely, SqliteDialect, sql } from "kysely";
-import { LRUCache } from "lru-cache";
-import { conflictClause, type Dialect, type SaveTarget, type Writer } from "../engine.js";
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  DummyDriver,
+  type Expression,
+  isExpression,
+  Kysely,
+  type QueryResult,
+  SqliteDialect,
+  sql,
+} from "kysely";
+import type { Dialect, SaveTarget, Session, Writer } from "../engine.js";
+import { type KeyedTable, Lookup } from "../lookup.js";
 import type { PreparedQuery } from "../prepared-query.js";
 import type { Tables } from "../tables/index.js";
+import type { Row } from "./sqlite-connection.js";
 
 export const sqliteDialect: Dialect = {
   name: "sqlite",
@@ -14,39 +25,55 @@ export const sqliteDialect: Dialect = {
   forUpdate: sql``,
 };
 
-/** One connection, with its statements compiled once. */
+/** Where a session's statements go: to a connection, or to what stands in front of one. */
+export interface Backend {
+  query(text: string, parameters: readonly unknown[]): QueryResult<Row> | Promise<QueryResult<Row>>;
+  execute(script: string): void;
+  save(target: SaveTarget, rows: readonly Row[]): void;
+  /** Answers a `Lookup`, whose SQL is `text`. */
+  lookUp?(table: KeyedTable, ids: string[], text: string): Row[];
+}
+
+/** Kysely's own driver cannot wait before it runs a statement. */
+function kyselyOn(backend: Backend): Kysely<Tables> {
+  const connection = {
+    executeQuery: async (query: CompiledQuery) => backend.query(query.sql, query.parameters),
+  };
+  class BackendDriver extends DummyDriver {
+    override acquireConnection = async (): Promise<DatabaseConnection> => connection as DatabaseConnection;
+  }
+  class BackendDialect extends SqliteDialect {
+    override createDriver = (): Driver => new BackendDriver();
+  }
+  return new Kysely({ dialect: new BackendDialect({} as never) });
+}
+
 export class SqliteSession implements Writer {
   readonly dialect = sqliteDialect;
   readonly db: Kysely<Tables>;
-  readonly #connection: Database.Database;
-  readonly #statements: LRUCache<string, Database.Statement>;
+  readonly behind: Session;
+  readonly #backend: Backend;
 
-  constructor(connection: Database.Database) {
-    this.#connection = connection;
-    this.#statements = new LRUCache({ max: 500, memoMethod: (text) => connection.prepare(text) });
-    const database = { prepare: (text: string) => this.#statements.memo(text), close: () => {} };
-    this.db = new Kysely({ dialect: new SqliteDialect({ database }) });
+  constructor(backend: Backend, behind?: Session) {
+    this.behind = behind ?? this;
+    this.#backend = backend;
+    this.db = kyselyOn(backend);
   }
 
-  async run<Args, Row>(query: PreparedQuery<Args, Row>, args: Args): Promise<Row[]> {
-    const bound = query.bind(this, args);
-    const statement = this.#statements.memo(bound.sql);
-    const values = bound.parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
-    if (statement.reader) return statement.all(values) as Row[];
-    statement.run(values);
-    return [];
+  async run<Args, Result>(query: PreparedQuery<Args, Result>, args: Args): Promise<Result[]> {
+    const { sql, parameters } = query.bind(this, args);
+    if (query instanceof Lookup && this.#backend.lookUp) {
+      return this.#backend.lookUp(query.table, parameters[0] as string[], sql) as Result[];
+    }
+    const values = parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+    return (await this.#backend.query(sql, values)).rows as Result[];
   }
 
   async execute(statement: string): Promise<void> {
-    this.#connection.exec(statement);
+    this.#backend.execute(statement);
   }
 
   async saveMany(target: SaveTarget, rows: readonly object[]): Promise<void> {
-    if (!rows[0]) return;
-    const columns = Object.keys(rows[0]);
-    const statement = this.#statements.memo(
-      `insert into ${target.table} (${columns.join()}) values (${columns.map(() => "?").join()}) ${conflictClause(target)}`,
-    );
-    for (const row of rows as Record<string, unknown>[]) statement.run(columns.map((column) => row[column]));
+    this.#backend.save(target, rows as Row[]);
   }
 }

@@ -1,0 +1,101 @@
+import type { SaveTarget } from "../engine.js";
+import { asRow, type Row, type SqliteConnection } from "./sqlite-connection.js";
+import { StagedRows } from "./staged-rows.js";
+
+/** Enough for a busy room's rows to share their index pages, and little enough to file in about 15 ms. */
+const MOST_CHARACTERS = 1024 * 1024;
+/** A longer text costs more to write twice than staging saves, so it fills the log by itself. */
+const LONGEST_TEXT = 8 * 1024;
+
+function weightOf(cell: unknown): number {
+  if (typeof cell !== "string") return 8;
+  return cell.length > LONGEST_TEXT ? Number.POSITIVE_INFINITY : cell.length;
+}
+
+/** Names its own columns, so that a later release can file it before it migrates. */
+type Save = [target: SaveTarget, columns: string[], values: unknown[][]];
+
+/**
+ * The table `staged_writes`, in which each commit leaves its saves as one row, and its copy in memory.
+ * The table is the truth: the copy is read again after a rollback, and after another process has written.
+ */
+export class StagingLog {
+  rows = new StagedRows();
+  readonly #connection: SqliteConnection;
+  #unwritten: Save[] = [];
+  #characters = 0;
+  #version: unknown;
+
+  constructor(connection: SqliteConnection) {
+    this.#connection = connection;
+    // Not made by a migration, since it has to be filed before any runs.
+    connection.execute(
+      "create table if not exists staged_writes (id integer primary key, saves text not null)",
+    );
+  }
+
+  get isInDoubt(): boolean {
+    return this.#version === undefined;
+  }
+
+  doubt(): void {
+    this.#version = undefined;
+  }
+
+  refresh(): void {
+    // Only the commits of other connections change it.
+    const version = this.#connection.query("pragma data_version").rows[0]?.data_version;
+    if (version === this.#version) return;
+    this.#clear();
+    for (const { saves } of this.#connection.query("select saves from staged_writes order by id").rows) {
+      for (const [target, columns, values] of JSON.parse(saves as string) as Save[]) {
+        const rows = values.map((cells) => asRow(columns, cells));
+        this.add(target, rows);
+      }
+    }
+    this.#unwritten = [];
+    this.#version = version;
+  }
+
+  add(target: SaveTarget, rows: readonly Row[]): void {
+    if (!rows[0]) return;
+    const columns = Object.keys(rows[0]);
+    // JSON.stringify is slow on the arrays that `map` makes.
+    const values: unknown[][] = [];
+    for (const row of rows) {
+      const cells: unknown[] = [];
+      for (const column of columns) {
+        this.#characters += weightOf(row[column]);
+        cells.push(row[column]);
+      }
+      values.push(cells);
+    }
+    this.#unwritten.push([target, columns, values]);
+    this.rows.add(target, rows);
+  }
+
+  /** Puts all that was added into the open transaction, in the log or in the tables. */
+  write(): void {
+    if (this.#characters > MOST_CHARACTERS) this.file();
+    if (this.#unwritten.length === 0) return;
+    this.#connection.query("insert into staged_writes (saves) values (?)", [JSON.stringify(this.#unwritten)]);
+    this.#unwritten = [];
+  }
+
+  /** Moves the rows to their tables, in the open transaction. */
+  file(): void {
+    if (this.rows.isEmpty) return;
+    // No copy may outlast the message's deletion. The rows take the zeroed pages, so that costs no write.
+    this.#connection.execute(
+      "pragma secure_delete = on; delete from staged_writes; pragma secure_delete = off",
+    );
+    for (const [target, rows] of this.rows.saves()) this.#connection.save(target, rows);
+    this.#clear();
+  }
+
+  #clear(): void {
+    this.rows = new StagedRows();
+    this.#unwritten = [];
+    this.#characters = 0;
+  }
+}

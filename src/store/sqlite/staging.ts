@@ -1,0 +1,136 @@
+/**
+ * A mention enters four indexes, each on a page of its own room or agent, and a commit writes every page that it
+ * touched. So a batch commits its rows as one row of a log, and they are filed into their tables many at a time.
+ * Callers cannot tell: a statement that names one of those tables has the log filed first.
+ */
+import type { QueryResult } from "kysely";
+import type { Isolation, Session, Writer } from "../engine.js";
+import type { Row, SqliteConnection } from "./sqlite-connection.js";
+import { type Backend, SqliteSession } from "./sqlite-session.js";
+import { isStaged, touchesStaged } from "./staged-rows.js";
+import { StagingLog } from "./staging-log.js";
+
+function stagingBackend(writing: SqliteConnection, log: StagingLog): Backend {
+  return {
+    query(text, parameters) {
+      if (touchesStaged(text)) log.file();
+      return writing.query(text, parameters);
+    },
+    execute(script) {
+      log.file();
+      writing.execute(script);
+    },
+    save: (target, rows) => (isStaged(target.table) ? log.add(target, rows) : writing.save(target, rows)),
+    lookUp: (table, ids, text) =>
+      log.rows.lookUp(table, ids, (stored) => writing.query(text, [JSON.stringify(stored)]).rows),
+  };
+}
+
+/** The writing connection's transactions. Only a server stages, and any process files. */
+export class Staging {
+  readonly #writing: SqliteConnection;
+  readonly #log: StagingLog;
+  readonly #isServer: boolean;
+  readonly #directWriter: Writer;
+  readonly #stagingWriter: Writer;
+  /** Set while a batch is open, when the log is neither whole nor free to be filed. */
+  #waitingReads: (() => void)[] | undefined;
+
+  constructor(writing: SqliteConnection, { isServer }: { isServer: boolean }) {
+    this.#writing = writing;
+    this.#log = new StagingLog(writing);
+    this.#isServer = isServer;
+    this.#directWriter = new SqliteSession(writing);
+    this.#stagingWriter = new SqliteSession(stagingBackend(writing, this.#log), this.#directWriter);
+  }
+
+  /** End it with `commit` or `rollBack`, also if this throws. */
+  begin(isolation: Isolation): Writer {
+    if (isolation === "shared" && this.#isServer) {
+      this.#waitingReads = [];
+      this.#lock();
+      return this.#stagingWriter;
+    }
+    // In a commit of its own, so that reads need not wait for the action.
+    this.#settle();
+    this.#lock();
+    this.#log.file();
+    return this.#directWriter;
+  }
+
+  commit(): void {
+    this.#log.write();
+    this.#writing.query("commit");
+    this.#releaseReads();
+  }
+
+  rollBack(): void {
+    this.#log.doubt();
+    this.#releaseReads();
+    if (this.#writing.database.inTransaction) this.#writing.query("rollback");
+  }
+
+  /** A session that sees all that is committed, filed or not. */
+  readerOn(reading: SqliteConnection): Session {
+    const backend: Backend = {
+      query: async (text, parameters) => {
+        if (!touchesStaged(text)) return reading.query(text, parameters);
+        while (this.#waitingReads) await new Promise<void>((resolve) => this.#waitingReads?.push(resolve));
+        return this.trySettling() ? reading.query(text, parameters) : this.#readUnsettled(text, parameters);
+      },
+      execute: (script) => reading.execute(script),
+      save: (target, rows) => reading.save(target, rows),
+    };
+    return new SqliteSession(backend, new SqliteSession(reading));
+  }
+
+  /** Files the log, between transactions. If that fails, as on a full disk, the log still has everything. */
+  trySettling(): boolean {
+    try {
+      this.#settle();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  #settle(): void {
+    // Nobody else stages, so a server that knows of no rows need not look.
+    if (this.#isServer && !this.#log.isInDoubt && this.#log.rows.isEmpty) return;
+    this.#log.refresh();
+    if (this.#log.rows.isEmpty) return;
+    // This commit needs no sync: if the power fails, the log is back as it was.
+    this.#writing.execute("pragma synchronous = NORMAL");
+    try {
+      this.#lock();
+      this.#log.file();
+      this.commit();
+    } catch (error) {
+      this.rollBack();
+      throw error;
+    } finally {
+      this.#writing.execute("pragma synchronous = FULL");
+    }
+  }
+
+  /** Files the log in memory alone. */
+  #readUnsettled(text: string, parameters: readonly unknown[]): QueryResult<Row> {
+    try {
+      this.#lock();
+      this.#log.file();
+      return this.#writing.query(text, parameters);
+    } finally {
+      this.rollBack();
+    }
+  }
+
+  #lock(): void {
+    this.#writing.query("begin immediate");
+    this.#log.refresh();
+  }
+
+  #releaseReads(): void {
+    for (const resume of this.#waitingReads ?? []) resume();
+    this.#waitingReads = undefined;
+  }
+}
