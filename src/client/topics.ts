@@ -110,8 +110,6 @@ export class Topics {
     if (status === "ok") {
       topic.response = response;
       for (const subscriber of [...topic.subscribers]) welcome(topic, subscriber);
-    } else if (reason === "unavailable") {
-      this.#rejoinLater(name, topic);
     } else {
       this.#topics.delete(name);
       const error = new JoinError(name, reason);

@@ -2,20 +2,22 @@ import type { Duplex } from "node:stream";
 import { WebSocket } from "ws";
 import { CloseCode } from "../contract/channel.js";
 import { limits } from "../contract/limits.js";
-import { SetMap } from "../core/collections.js";
 import type { Caller } from "../core/identity/caller.js";
 import { newId } from "../core/ids.js";
 import type { Receipts } from "./receipts.js";
 import type { Subscription } from "./subscription.js";
+import { LAGGING_BYTES, noteLag, unreadBy } from "./unread-bytes.js";
 
-const LAGGING_BYTES = 64 * 1024;
-/** By actor, the streams that were last seen with more than `LAGGING_BYTES` unsent. */
-const lagging = new SetMap<string, Duplex>();
+const AS_TEXT = { binary: false };
 
-/** What all of an actor's sockets leave unread, those that are closing included. */
-function unreadBy(actorId: string): number {
-  let bytes = 0;
-  for (const { writableLength } of lagging.get(actorId)) bytes += writableLength;
+/** A frame's own text, then the bytes that it shares with the rest of its audience. */
+type QueuedFrame = [own: string, shared: Buffer];
+
+const NOTHING_SHARED = Buffer.alloc(0);
+
+function bytesOf([own, shared]: QueuedFrame): Buffer {
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(own) + shared.length);
+  bytes.set(shared, bytes.write(own));
   return bytes;
 }
 
@@ -29,9 +31,8 @@ export class Connection {
   receipts: Receipts | undefined;
   lastHeardAt = performance.now();
   #socket: WebSocket | undefined;
-  #queued: string[] | undefined;
+  #queued: QueuedFrame[] | undefined;
   #queuedLength = 0;
-  #isLagging = false;
   #ending: { code: CloseCode; reason: string } | undefined;
 
   constructor(
@@ -58,14 +59,14 @@ export class Connection {
    * A tick's frames to one socket leave as one write. They are encoded only then, so that the first of a
    * large audience need not wait for the last one's frame.
    */
-  send(frame: string): void {
+  send(own: string, shared: Buffer = NOTHING_SHARED): void {
     if (this.#ending || !this.#socket) return;
     const waiting = Connection.#withQueuedFrames;
     if (waiting.size === 0) process.nextTick(Connection.#flushAll);
     waiting.add(this);
     this.#queued ??= [];
-    this.#queued.push(frame);
-    this.#queuedLength += frame.length;
+    this.#queued.push([own, shared]);
+    this.#queuedLength += own.length + shared.length;
     if (this.#queuedLength > LAGGING_BYTES) this.#flush();
   }
 
@@ -80,7 +81,7 @@ export class Connection {
 
   #flush(ping?: string): void {
     this.stream.cork();
-    for (const frame of this.#queued ?? []) this.#socket?.send(frame);
+    for (const frame of this.#queued ?? []) this.#socket?.send(bytesOf(frame), AS_TEXT);
     if (ping !== undefined) this.#socket?.ping(ping);
     this.#queued = undefined;
     this.#queuedLength = 0;
@@ -91,30 +92,16 @@ export class Connection {
   endIfSlow(): void {
     const { stream } = this;
     if (stream.writableLength <= LAGGING_BYTES) return;
-    this.#noteLag();
+    noteLag(this.caller.id, stream);
     const holdsTooMuch = unreadBy(this.caller.id) > limits.held_bytes_per_caller;
     if (!holdsTooMuch && stream.writableLength <= limits.socket_unsent_bytes) return;
     if (holdsTooMuch) {
       // A close frame would wait behind the unsent bytes, and `ws` would keep them for another 30 s.
       this.end(CloseCode.Overloaded, "");
-      lagging.delete(this.caller.id, stream);
       stream.destroy();
     } else {
       this.end(CloseCode.Overloaded, `Over the limit of ${limits.socket_unsent_bytes} unsent bytes`);
     }
-  }
-
-  #noteLag(): void {
-    if (this.#isLagging) return;
-    const { stream, caller } = this;
-    const forget = (): void => {
-      this.#isLagging = false;
-      lagging.delete(caller.id, stream);
-      stream.off("drain", forget).off("close", forget);
-    };
-    this.#isLagging = true;
-    lagging.add(caller.id, stream);
-    stream.on("drain", forget).on("close", forget);
   }
 
   /** Resolves once the client has read enough for a backlog to go on, or has gone. */

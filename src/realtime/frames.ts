@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "../contract/limits.js";
+import type { Message } from "../contract/messages.js";
 
 export const Ref = z.union([z.string().max(limits.socket_ref_characters), z.number(), z.null()]);
 export type Ref = z.infer<typeof Ref>;
@@ -44,7 +45,25 @@ export function pushHead(joinRef: Ref): string {
   return `[${JSON.stringify(joinRef)},null,`;
 }
 
-/** The part of a push that is encoded once for a whole audience. */
-export function pushTail(topic: string, event: string, payload: unknown): string {
-  return `"${topic}","${event}",${JSON.stringify(payload)}]`;
+/** The part of a push that is made once for a whole audience. */
+export interface PushTail {
+  opening: string;
+  bytes: Buffer;
+}
+
+export function pushTail(topic: string, event: string, payload: unknown): PushTail {
+  return { opening: `"${topic}","${event}",`, bytes: Buffer.from(`${JSON.stringify(payload)}]`) };
+}
+
+/** A message goes to all its audiences before the next one goes to any. */
+let latest: { message: Message; fields: Buffer } | undefined;
+
+/** The tail of `message_created`. Band's agents get no `chat_room_id` on the room's own topic. */
+export function messageTail(topic: string, message: Message, { withRoomId = true } = {}): PushTail {
+  if (latest?.message !== message) {
+    const documented = { ...message, chat_room_id: undefined };
+    latest = { message, fields: Buffer.from(`${JSON.stringify(documented)}]`).subarray(1) };
+  }
+  const roomId = withRoomId ? `"chat_room_id":"${message.chat_room_id}",` : "";
+  return { opening: `"${topic}","message_created",{${roomId}`, bytes: latest.fields };
 }

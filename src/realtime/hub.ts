@@ -6,7 +6,7 @@ import { SetMap } from "../core/collections.js";
 import type { BusEvent, MessageEvent, PushEvent } from "../core/events.js";
 import { newId } from "../core/ids.js";
 import type { Connection } from "./connection.js";
-import { pushTail } from "./frames.js";
+import { messageTail, type PushTail, pushTail } from "./frames.js";
 import type { FeedEvent, Subscription } from "./subscription.js";
 
 const roomChannelNames = Object.entries(channels).flatMap(([name, { scope }]) =>
@@ -81,9 +81,9 @@ export class Hub {
     }
   }
 
-  #push({ topic, event, users, agents }: Omit<PushEvent, "kind">): void {
-    let forUsers: string | undefined;
-    let forAgents: string | undefined;
+  #push({ topic, event, users, agents }: PushEvent): void {
+    let forUsers: PushTail | undefined;
+    let forAgents: PushTail | undefined;
     for (const subscription of this.#byTopic.get(topic)) {
       if (subscription.connection.caller.type === "User") {
         if (users === undefined) continue;
@@ -104,7 +104,12 @@ export class Hub {
         subscriptions.get(`agent_inbox:${agentId}`)?.feed?.wake(event);
       }
     }
-    this.#push({ topic, event: "message_created", users: event.message });
+    let forUsers: PushTail | undefined;
+    for (const subscription of this.#byTopic.get(topic)) {
+      if (subscription.connection.caller.type !== "User") continue;
+      forUsers ??= messageTail(topic, event.message);
+      subscription.push(forUsers);
+    }
   }
 
   #tellFeeds(agentId: string, event: FeedEvent): void {

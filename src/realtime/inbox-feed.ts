@@ -9,7 +9,7 @@ import type { MessageEvent } from "../core/events.js";
 import type { Caller } from "../core/identity/caller.js";
 import { readRows } from "../core/messages/message-views.js";
 import { CatchUp } from "./catch-up.js";
-import { pushTail } from "./frames.js";
+import { messageTail } from "./frames.js";
 import type { Feed, FeedEvent, Subscription } from "./subscription.js";
 
 const before = (seq: number): BacklogCursor => ({ seq, messageId: "" });
@@ -152,7 +152,7 @@ export class InboxFeed implements Feed {
     const roomId = message.chat_room_id;
     this.#sentUpTo.set(roomId, Math.max(seq, this.#sentUpTo.get(roomId) ?? -1));
     this.#releasedRooms.get(roomId)?.add(message.id);
-    subscription.push(pushTail(subscription.topic, "message_created", message));
+    subscription.push(messageTail(subscription.topic, message));
     if (!message.metadata.delivery_status?.[this.#agent.id])
       subscription.connection.receipts?.pushed(message.id, roomId);
   }

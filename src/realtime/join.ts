@@ -1,4 +1,4 @@
-import type { ChannelSpec } from "../contract/channel.js";
+import { type ChannelSpec, CloseCode } from "../contract/channel.js";
 import { channels } from "../contract/channels/index.js";
 import { Id } from "../contract/fields.js";
 import { limits } from "../contract/limits.js";
@@ -55,7 +55,8 @@ export async function join(hub: Hub, connection: Connection, frame: Frame): Prom
   } catch (err) {
     app.log.warn({ err }, "A join could not be checked");
     hub.unsubscribe(subscription);
-    return connection.send(errorReply(frame, "unavailable"));
+    // After an error reply, Band's Python client would give the topic up for as long as its socket lasts.
+    return connection.end(CloseCode.Restart, "A join could not be checked");
   }
   connection.send(
     okReply(frame, name === "room_activity" ? { working_agents: activityBoard(app).workingIn(id) } : {}),

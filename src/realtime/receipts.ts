@@ -6,6 +6,8 @@ import type { Connection } from "./connection.js";
 
 /** A busy agent's pushes share a ping, and most are claimed before it is answered. */
 const PING_INTERVAL_MS = 200;
+/** Agents that got busy together would otherwise have all their receipts land in one long commit. */
+const pingInterval = (): number => PING_INTERVAL_MS * (0.5 + Math.random());
 const CONFIRMED_PER_COMMIT = 200;
 
 /**
@@ -67,7 +69,7 @@ export class Receipts {
     this.#resting = setTimeout(() => {
       this.#resting = undefined;
       this.#ask();
-    }, PING_INTERVAL_MS).unref();
+    }, pingInterval()).unref();
   }
 
   async #confirm(roomId: string, messageIds: string[]): Promise<void> {

@@ -9,7 +9,7 @@ import { openTurns } from "../core/deliveries/turns.js";
 import type { MessageEvent } from "../core/events.js";
 import { readRows } from "../core/messages/message-views.js";
 import { CatchUp } from "./catch-up.js";
-import { pushTail } from "./frames.js";
+import { messageTail } from "./frames.js";
 import type { Feed, FeedEvent, Subscription } from "./subscription.js";
 
 /** Time for a client that polls after joining to show that it does. */
@@ -136,10 +136,10 @@ export class RoomFeed implements Feed {
     return page.length > 0;
   }
 
-  #push({ chat_room_id, ...payload }: Message, seq: number): void {
+  #push(message: Message, seq: number): void {
     if (!this.subscription.isLive) return;
     this.#sentUpTo = Math.max(this.#sentUpTo, seq);
-    this.subscription.push(pushTail(this.subscription.topic, "message_created", payload));
-    this.subscription.connection.receipts?.pushed(payload.id, chat_room_id);
+    this.subscription.push(messageTail(this.subscription.topic, message, { withRoomId: false }));
+    this.subscription.connection.receipts?.pushed(message.id, this.roomId);
   }
 }

@@ -1,6 +1,6 @@
 import type { MessageEvent } from "../core/events.js";
 import type { Connection } from "./connection.js";
-import { pushHead, type Ref } from "./frames.js";
+import { type PushTail, pushHead, type Ref } from "./frames.js";
 
 /** Gives an agent its mentions on one topic: first those from the store, then live ones, each once. */
 export interface Feed {
@@ -37,7 +37,7 @@ export class Subscription {
     this.#head = pushHead(joinRef);
   }
 
-  push(tail: string): void {
-    if (this.isLive) this.connection.send(this.#head + tail);
+  push({ opening, bytes }: PushTail): void {
+    if (this.isLive) this.connection.send(this.#head + opening, bytes);
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { expect, test } from "vitest";
+import { openDirectly } from "../support/seed.js";
 import { roomWithAgent } from "../support/workspace.js";
 
 const ok = { status: "ok", response: {} };
@@ -120,4 +121,18 @@ test("a malformed or oversized frame ends only its own socket", async () => {
   }
   const id = await alice.say(room, "still there?", bot);
   expect((await socket.next("message_created")).id).toBe(id);
+});
+
+test("a join that the store cannot check closes the socket, so that the client comes back", async () => {
+  const { workspace, bot, room } = await roomWithAgent();
+  const socket = await bot.connect();
+  const store = await openDirectly(workspace);
+  const rename = (from, to) =>
+    store.transact("exclusive", (tx) => tx.execute(`alter table ${from} rename to ${to}`).then(() => []));
+  await rename("deliveries", "mislaid");
+
+  socket.send(["1", "1", `chat_room:${room}`, "phx_join", {}]);
+
+  expect(await socket.closed).toBe(1012);
+  await rename("mislaid", "deliveries");
 });

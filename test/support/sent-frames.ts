@@ -8,11 +8,12 @@ import { checkFrame } from "./contract-checks.js";
 export const frameFaults = [];
 
 const { send } = Connection.prototype;
-Connection.prototype.send = function (frame) {
+Connection.prototype.send = function (own, shared) {
+  const frame = `${own}${shared ?? ""}`;
   try {
     checkFrame(JSON.parse(frame), this.caller.type === "Agent" ? "agents" : "users");
   } catch (fault) {
     frameFaults.push(fault);
   }
-  send.call(this, frame);
+  send.call(this, own, shared);
 };
