@@ -1,4 +1,5 @@
-import type { z } from "zod";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
 import { limits } from "../contract/limits.js";
 import { ApiError, badRequest, type ErrorDetails } from "../core/errors.js";
 import { clip, storableJson, storableText } from "../core/text.js";
@@ -38,7 +39,6 @@ function requireModestShape(json: string): void {
 /** V8 quotes the text around a fault, which may be a password. */
 const QUOTED_SOURCE = /, (\.\.\.)?".*is not valid JSON$/s;
 
-/** Band's clients label empty bodies as JSON, and `curl -d` labels JSON as a form, so labels are ignored. */
 export function parseJson(bytes: Buffer): unknown {
   if (bytes.length === 0) return undefined;
   const json = storableJson(utf8.decode(bytes));
@@ -47,6 +47,16 @@ export function parseJson(bytes: Buffer): unknown {
     return JSON.parse(json);
   } catch (error) {
     throw badRequest(`The body is not valid JSON: ${(error as Error).message.replace(QUOTED_SOURCE, "")}`);
+  }
+}
+
+/** Band's clients label empty bodies as JSON, and `curl -d` labels JSON as a form, so labels are ignored. */
+export function parseBodiesAsJson(scope: FastifyInstance): void {
+  // Fastify remembers its choice of parser only for a type that is named.
+  for (const type of ["application/json", "*"]) {
+    scope.addContentTypeParser(type, { parseAs: "buffer" }, async (_: unknown, bytes: Buffer) =>
+      parseJson(bytes),
+    );
   }
 }
 
@@ -85,6 +95,15 @@ const PROBLEMS_REPORTED = 20;
 function wrapperOf(schema: z.ZodType): string | undefined {
   const keys = Object.keys((schema as z.ZodObject).shape ?? {});
   return keys.length === 1 ? keys[0] : undefined;
+}
+
+/** Compiles its schema at the first request, which keeps the start quick. */
+export function validatorOf(schema: z.ZodType): (input: unknown) => unknown {
+  let compiled: z.ZodType | undefined;
+  return (input) => {
+    compiled ??= z.compile(schema);
+    return validate(compiled, input);
+  };
 }
 
 export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -7,7 +7,7 @@ import type { Api } from "./api.js";
 import { requestSecret } from "./credentials.js";
 import { asApiError } from "./error-reply.js";
 import { limitHeldBytes } from "./held-bytes.js";
-import { parseJson } from "./input.js";
+import { parseBodiesAsJson } from "./input.js";
 import { admit } from "./throttle.js";
 
 /** The Host header is no witness here: under DNS rebinding it matches the foreign page's origin. */
@@ -43,9 +43,7 @@ export function mountMcp(server: FastifyInstance, app: App, api: Api): void {
   }
 
   server.register(async (scope) => {
-    scope.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, bytes: Buffer) =>
-      parseJson(bytes),
-    );
+    parseBodiesAsJson(scope);
     limitHeldBytes(scope, app, "buffered");
     scope.route({ method: ["GET", "POST", "DELETE"], url: "/mcp", onRequest: guard, handler });
   });

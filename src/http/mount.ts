@@ -9,7 +9,7 @@ import type { Caller } from "../core/identity/caller.js";
 import type { Api, Binding, Call } from "./api.js";
 import { requestSecret, requireKind } from "./credentials.js";
 import { limitHeldBytes } from "./held-bytes.js";
-import { cleanParams, cleanQuery, parseJson, validate } from "./input.js";
+import { cleanParams, cleanQuery, parseBodiesAsJson, validatorOf } from "./input.js";
 import { admit } from "./throttle.js";
 
 declare module "fastify" {
@@ -35,12 +35,13 @@ function guard(
 }
 
 function handlerOf(spec: RouteSpec, binding: Binding): RouteOptions["handler"] {
+  const [validQuery, validBody] = [spec.query, spec.body].map((schema) => schema && validatorOf(schema));
   return async (request, reply) => {
     const call = {
       caller: request.caller,
       params: cleanParams(request.params as Record<string, string>),
-      query: spec.query && validate(spec.query, cleanQuery(request.query as Record<string, string>)),
-      body: spec.body && validate(spec.body, request.body ?? {}),
+      query: validQuery?.(cleanQuery(request.query as Record<string, string>)),
+      body: validBody?.(request.body ?? {}),
       request,
       reply: reply.code(spec.status ?? 200),
     };
@@ -78,9 +79,7 @@ export function mountRoutes(server: FastifyInstance, app: App, api: Api): void {
   server.decorateRequest("caller", undefined);
   server.removeAllContentTypeParsers();
   server.register(async (json) => {
-    json.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, bytes: Buffer) =>
-      parseJson(bytes),
-    );
+    parseBodiesAsJson(json);
     limitHeldBytes(json, app, "buffered");
     mountWhere(json, app, api, (spec) => !spec.rawBody);
   });
