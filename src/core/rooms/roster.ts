@@ -45,23 +45,28 @@ export async function readRoster(session: Session, roomId: string): Promise<Rost
   return byId(await session.run(membersOfRooms, { ids: [roomId] }));
 }
 
-// Keyed by version, which is never reused, so an entry can be unused but not stale.
+/** By room, with the `roster_version` that each is of. Versions are never reused. */
 const rosterCache = perApp(
-  () => new LRUCache<string, Roster>({ maxSize: 100_000, sizeCalculation: (roster) => roster.size + 1 }),
+  () =>
+    new LRUCache<string, { version: string; roster: Roster }>({
+      maxSize: 30_000,
+      sizeCalculation: ({ roster }) => roster.size + 1,
+    }),
 );
-
-const cacheKey = (room: RoomRow): string => room.id + room.roster_version;
 
 /** The rosters of rooms that this transaction has locked, in the same order. */
 export async function loadRosters(app: App, tx: Tx, rooms: readonly RoomRow[]): Promise<Roster[]> {
   const cache = rosterCache(app);
-  const cached = rooms.map((room) => cache.get(cacheKey(room)));
+  const cached = rooms.map(({ id, roster_version }) => {
+    const entry = cache.get(id);
+    return entry?.version === roster_version ? entry.roster : undefined;
+  });
   const ids = rooms.filter((_, index) => !cached[index]).map((room) => room.id);
   const loaded = groupBy(ids.length > 0 ? await tx.run(membersOfRooms, { ids }) : [], (row) => row.room_id);
   return rooms.map((room, index) => {
     if (cached[index]) return cached[index];
     const roster = byId(loaded.get(room.id) ?? []);
-    cache.set(cacheKey(room), roster);
+    cache.set(room.id, { version: room.roster_version, roster });
     return roster;
   });
 }
