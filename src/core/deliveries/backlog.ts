@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { prepare } from "../../store/prepared-query.js";
 import type { App } from "../app.js";
 import { IN_PLACE } from "./delivery-state.js";
-import { type Due, selectDue } from "./offers.js";
+import { type Due, selectDue, selectDueInRoom } from "./offers.js";
 
 /** Bounds what one slow socket keeps in memory. */
 const PAGE_SIZE = 64;
@@ -28,9 +28,7 @@ const inPlaceAfter = prepare<Args>()((db, { agentId, seq, messageId }) =>
 
 const unreachedAfter = prepare<{ agentId: string; roomId: string; seq: number }>()(
   (db, { agentId, roomId, seq }) =>
-    selectDue(db)
-      .where("agent_id", "=", agentId)
-      .where("room_id", "=", roomId)
+    selectDueInRoom(db, agentId, roomId)
       .where("due_at", "=", IN_PLACE)
       .where("seq", ">", seq)
       .where("status", "=", "pending")

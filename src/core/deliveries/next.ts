@@ -7,17 +7,12 @@ import type { Caller } from "../identity/caller.js";
 import { settingsOf } from "../rooms/room-settings.js";
 import { findSeat, requireSeat } from "../rooms/seat.js";
 import { type Look, longPoll, type Wait } from "./long-poll.js";
-import { type Due, offer, selectDue } from "./offers.js";
+import { type Due, offer, selectDue, selectDueInRoom } from "./offers.js";
 import { openTurns } from "./turns.js";
 
 // Work that keeps its place has the lowest `due_at`, so one index probe finds the head of the line.
 const headOfRoom = prepare<{ agentId: string; roomId: string }>()((db, { agentId, roomId }) =>
-  selectDue(db)
-    .where("agent_id", "=", agentId)
-    .where("room_id", "=", roomId)
-    .orderBy("due_at")
-    .orderBy("seq")
-    .limit(sql.lit(1)),
+  selectDueInRoom(db, agentId, roomId).orderBy("due_at").orderBy("seq").limit(sql.lit(1)),
 );
 
 const headOfAllRooms = prepare<{ agentId: string; busy: string[] }>()((db, { agentId, busy }, { oneOf }) =>

@@ -1,7 +1,8 @@
-import { sql } from "kysely";
+import { type Expression, type ExpressionBuilder, sql } from "kysely";
 import type { Message } from "../../contract/messages.js";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
+import type { Tables } from "../../store/tables/index.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
 import type { App } from "../app.js";
 import type { Caller } from "../identity/caller.js";
@@ -12,25 +13,40 @@ import { findQueued, saveDelivery } from "./marks.js";
 
 export type Due = Pick<DeliveryRow, "message_id" | "room_id" | "seq" | "status"> & { due_at: number };
 
-/** Deliveries that may be offered now or later, in open rooms where their agent is neither blocked nor stopped. */
-export function selectDue(db: Session["db"]) {
+type Id = Expression<string>;
+
+/** Selects the room's id if it is open, and the agent is neither blocked nor stopped in it. */
+function workableRoom({ selectFrom }: ExpressionBuilder<Tables, "deliveries">, agentId: Id, roomId: Id) {
+  return selectFrom("participants")
+    .innerJoin("rooms", "rooms.id", "participants.room_id")
+    .select("participants.room_id")
+    .where("rooms.status", "<>", "archived")
+    .where("participants.room_id", "=", roomId)
+    .where("participants.actor_id", "=", agentId)
+    .where("participants.status", "<>", "blocked")
+    .where("stopped_at", "is", null);
+}
+
+function selectOffered(db: Session["db"]) {
   return db
     .selectFrom("deliveries")
     .select(["message_id", "room_id", "seq", "status", "due_at"])
     .where("due_at", "is not", null)
-    .where(({ exists, selectFrom }) =>
-      exists(
-        selectFrom("participants")
-          .innerJoin("rooms", "rooms.id", "participants.room_id")
-          .select(sql.lit(1).as("seated"))
-          .where("rooms.status", "<>", "archived")
-          .whereRef("participants.room_id", "=", "deliveries.room_id")
-          .whereRef("participants.actor_id", "=", "deliveries.agent_id")
-          .where("participants.status", "<>", "blocked")
-          .where("stopped_at", "is", null),
-      ),
-    )
     .$castTo<Due>();
+}
+
+/** Deliveries that may be offered now or later, in rooms where their agent may work. */
+export function selectDue(db: Session["db"]) {
+  return selectOffered(db).where((eb) =>
+    eb.exists(workableRoom(eb, eb.ref("deliveries.agent_id"), eb.ref("deliveries.room_id"))),
+  );
+}
+
+/** The same for one agent in one room. The seat is checked once, so a stopped room's backlog is not read. */
+export function selectDueInRoom(db: Session["db"], agentId: Id, roomId: Id) {
+  return selectOffered(db)
+    .where("agent_id", "=", agentId)
+    .where("room_id", "=", (eb) => workableRoom(eb, agentId, roomId));
 }
 
 /** Counts an offer. Resolves to false if someone else changed the delivery first, so it is no longer due. */
