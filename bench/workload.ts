@@ -14,7 +14,7 @@ export interface Workload {
 export const FULL_WORKLOAD: Workload = {
   rounds: 3,
   seconds: 5,
-  warmUpSeconds: 6,
+  warmUpSeconds: 10,
   settleSeconds: 15,
   rooms: 64,
   fanOutSockets: 1000,

@@ -1,3 +1,4 @@
+import { callTool } from "../load/mcp-call.js";
 import { messageText } from "../load/message-text.js";
 import type { Member } from "../peers/roster.js";
 import { median } from "../statistics.js";
@@ -21,7 +22,7 @@ interface Reply {
   metadata: { total_pages: number; next_cursor: string };
 }
 
-async function callsTo({ request, room, messages }: Workspace): Promise<Record<string, Call>> {
+async function callsTo({ request, room, messages, deployment }: Workspace): Promise<Record<string, Call>> {
   const { id, watcher, agent, sender } = room;
   const get =
     (caller: Member, path: string, isEmpty = false) =>
@@ -48,6 +49,7 @@ async function callsTo({ request, room, messages }: Workspace): Promise<Record<s
 
   const search = (caller: Member, words: string, isEmpty = false): Call =>
     get(caller, `/${caller === watcher ? "me" : "agent"}/search?q=${encodeURIComponent(words)}`, isEmpty);
+  const tool = (name: string, input: object) => () => callTool(deployment.httpPort, watcher, name, input);
   let serial = messages;
   const send = async (): Promise<unknown> => {
     const message = { content: messageText(serial++), mentions: [{ id: agent.id }] };
@@ -67,6 +69,8 @@ async function callsTo({ request, room, messages }: Workspace): Promise<Record<s
     "Search, a common word and one of one old row": search(watcher, "ref 17"),
     "Search, no match": search(watcher, "con absent", true),
     "Search by an agent": search(agent, COMMON_WORDS),
+    "MCP `read_room`": tool("read_room", { room: id }),
+    "MCP `search`": tool("search", { query: COMMON_WORDS }),
     // Last, because it changes what the others read.
     Send: send,
   };

@@ -12,6 +12,7 @@ export interface Sizes {
   rooms: number;
   sockets: number;
   backlog: number;
+  turns: number;
 }
 
 /** A way to load the server that the comparison with the peers does not cover. */
@@ -26,7 +27,7 @@ const whole = (value: number): string => formatNumber(value, 0);
 const roomPath = (room: Pick<Room, "id">): string => `/api/v1/agent/chats/${room.id}`;
 const topicOf = (room: Pick<Room, "id">): string => `chat_room:${room.id}`;
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
+export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
