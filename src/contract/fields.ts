@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "./limits.js";
+import { isVisible } from "./visible.js";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -43,7 +44,7 @@ export function line(min: number, max: number): z.ZodString {
 }
 
 export function visible(schema: z.ZodString): z.ZodString {
-  return schema.refine((value) => /[\p{L}\p{N}\p{P}\p{S}]/u.test(value), "can't be blank");
+  return schema.refine(isVisible, "can't be blank");
 }
 
 export function fitsBytes(value: string, max: number): boolean {

@@ -1,11 +1,9 @@
 import type { OutgoingFile, Turn } from "../client/index.js";
 import { limits } from "../contract/limits.js";
+import { isVisible } from "../contract/visible.js";
 import { requireFewFiles } from "./folders.js";
 
 const PREVIEW_CHARACTERS = 4000;
-
-/** The server takes no text without one of these. */
-export const isVisible = (text: string): boolean => /[\p{L}\p{N}\p{P}\p{S}]/u.test(text);
 
 /** Posts a program's result to whoever waits for it. Text that is too long for a message goes as a file. */
 export async function postResult(turn: Turn, output: string, given: readonly OutgoingFile[]): Promise<void> {

@@ -101,8 +101,9 @@ export function setRoomStatus(
     const users = { id: roomId, status };
     ledger.publish(pushEvent("room_participants", roomId, "room_status_changed", { users }));
     announceRoomUpdate(ledger, room);
-    for (const { id: agentId, type } of status === "archived" ? [] : activeMembers(room.roster)) {
-      if (type === "Agent") ledger.publish({ kind: "released", agentId, roomId });
+    if (status !== "archived") {
+      const agents = activeMembers(room.roster).filter(({ type }) => type === "Agent");
+      for (const { id } of agents) ledger.publish({ kind: "released", agentId: id, roomId });
     }
     return room.row;
   });

@@ -7,8 +7,8 @@ import type {
 } from "@agentclientprotocol/sdk";
 import type { OutgoingFile, Turn } from "../../client/index.js";
 import { clip } from "../../contract/clip.js";
+import { isVisible } from "../../contract/visible.js";
 import type { Result } from "../driver.js";
-import { isVisible } from "../reply.js";
 
 /** Escaped for JSON, this many still fit in an event. */
 const EVENT_CHARACTERS = 32_000;
