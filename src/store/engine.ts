@@ -21,7 +21,7 @@ export interface Session {
   readonly db: Kysely<Tables>;
   run<Args, Row>(query: PreparedQuery<Args, Row>, args: Args): Promise<Row[]>;
   /**
-   * For work that follows behind the sends. It sees all that this session has seen committed, but may miss later
+   * For work that follows behind the sends. It sees every committed action, but may miss the latest
    * batches, each as a whole. That spares SQLite the filing of its staged rows.
    */
   readonly behind: Session;

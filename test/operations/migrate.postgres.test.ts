@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { sqlitePath } from "../../src/store/open-store.js";
+import { backUp } from "../../src/store/sqlite/backup.js";
 import { bandstand, serve } from "../support/processes.js";
 import { queryPostgres, temporaryStorage } from "../support/storage.js";
+import { roomWithAgent } from "../support/workspace.js";
 import { countRows, expectWhole, openWorkspace, writeFullWorkspace } from "./full-workspace.js";
 import { dumpAsSql } from "./postgres-tools.js";
 
@@ -37,6 +39,20 @@ test("a workspace with rows in every table moves whole, with progress, and its s
     await dumpAsSql(fresh.databaseUrl, "--schema-only"),
   );
   await expectWhole(target, record);
+});
+
+test("messages that a server had only staged move too", async () => {
+  const { workspace, alice, bot, room } = await roomWithAgent({ databaseUrl: undefined, nodes: 1 });
+  const id = await alice.say(room, "The last before the crash", bot);
+  const target = await temporaryStorage();
+  backUp(workspace.storage.dataDir, sqlitePath(target.dataDir), false);
+
+  const { code, stderr } = await migrate(target);
+
+  expect(code, stderr).toBe(0);
+  expect(await queryPostgres(target.databaseUrl, "select message_id from deliveries")).toEqual([
+    { message_id: id },
+  ]);
 });
 
 test.each([

@@ -3,7 +3,7 @@
  * and the new mark are saved in one transaction, so a crash or a second node can neither skip nor repeat a row.
  */
 import { setTimeout as delay } from "node:timers/promises";
-import { sql } from "kysely";
+import { type Expression, type SqlBool, sql } from "kysely";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { MessageRow } from "../../store/tables/rooms.js";
@@ -26,15 +26,22 @@ export function wordIndexOf({ dialect }: Session): WordIndex {
   return dialect.name === "sqlite" ? sqliteIndex : postgresIndex;
 }
 
-const unindexed = prepare<{ ids: string[]; now: number }>()((db, { ids, now }, { oneOf }) => {
-  const mark = sql<number>`coalesce((select indexed_seq from search_progress where room_id = rooms.id), 0)`;
+type Rooms = { ids: string[]; now: number };
+
+const mark = sql<number>`coalesce((select indexed_seq from search_progress where room_id = rooms.id), 0)`;
+
+function selectProgress(db: Session["db"], areAsked: Expression<SqlBool>, now: Expression<number>) {
   return db
     .selectFrom("rooms")
     .select(["id as roomId", mark.as("after"), "seq as last"])
-    .where(oneOf("id", ids))
-    .where(isKept(now))
-    .where("seq", ">", mark);
-});
+    .where(areAsked)
+    .where(isKept(now));
+}
+
+const progress = prepare<Rooms>()((db, { ids, now }, { oneOf }) => selectProgress(db, oneOf("id", ids), now));
+const unindexed = prepare<Rooms>()((db, { ids, now }, { oneOf }) =>
+  selectProgress(db, oneOf("id", ids), now).where("seq", ">", mark),
+);
 
 function backlogsOf(app: App, session: Session, ids: string[]): Promise<Chunk[]> {
   return session.run(unindexed, { ids, now: app.clock.now() });
@@ -46,7 +53,8 @@ async function indexChunk(app: App, tx: Tx, roomIds: string[]): Promise<boolean>
   const left = { ...CHUNK };
   const entries: Entry[] = [];
   const marks = [];
-  for (const backlog of await backlogsOf(app, tx.behind, claimed)) {
+  const filed = await backlogsOf(app, tx.behind, claimed);
+  for (const backlog of filed.length > 0 ? filed : await backlogsOf(app, tx, claimed)) {
     if (left.rows <= 0 || left.bytes <= 0) break;
     const chunk = await firstChunk(tx.behind, backlog, left);
     const rows = await rowsIn(tx.behind, chunk)
@@ -79,10 +87,9 @@ export async function indexRooms(app: App, roomIds: string[], stopping?: AbortSi
   for (let chunks = 1; waiting.length > 0; chunks++) {
     if (stopping?.aborted) return false;
     const ids = waiting.splice(0, ROOMS_PER_CHUNK).map(({ roomId }) => roomId);
-    const advanced = await app.queue.batch(chunkRunner(app), ids);
-    if (!advanced) await delay(OTHER_NODE_WAIT_MS);
-    const unfinished = await backlogsOf(app, advanced ? app.reader.behind : app.reader, ids);
-    waiting.unshift(...unfinished.filter(({ roomId, after }) => after < (goals.get(roomId) as number)));
+    if (!(await app.queue.batch(chunkRunner(app), ids))) await delay(OTHER_NODE_WAIT_MS);
+    const reached = await app.reader.behind.run(progress, { ids, now: app.clock.now() });
+    waiting.unshift(...reached.filter(({ roomId, after }) => after < (goals.get(roomId) as number)));
     if (waiting.length === 0 || chunks % CHUNKS_PER_TIDY === 0)
       await wordIndexOf(app.reader).tidy(app.reader);
   }

@@ -66,6 +66,12 @@ async function fill(source: Database.Database, target: PostgresTarget, report: R
 
 function ignoreEvents(): void {}
 
+/** Migrates the source, and files what a server left staged, which any exclusive transaction does or fails. */
+async function bringUpToDate(dataDir: string): Promise<void> {
+  const store = await openStore({ dataDir }, ignoreEvents);
+  await store.transact("exclusive", async () => []).finally(() => store.close());
+}
+
 /**
  * Copies a SQLite workspace into an empty PostgreSQL database, and reads each table back to compare it.
  * It is one transaction, so a move that fails leaves the target as it was. Resolves to the number of rows.
@@ -76,8 +82,7 @@ export async function moveToPostgres(dataDir: string, databaseUrl: string, repor
   try {
     const engine = await connect({ dataDir, databaseUrl }, ignoreEvents);
     cleanUps.push(() => engine.close());
-    // Brings the source to this release's format.
-    await (await openStore({ dataDir }, ignoreEvents)).close();
+    await bringUpToDate(dataDir);
     const source = new Database(path);
     cleanUps.push(() => source.close());
     // Keeps commands from writing what the copy would miss.

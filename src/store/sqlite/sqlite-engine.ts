@@ -98,8 +98,7 @@ export async function openSqlite(path: string, onEvents: EventListener, node?: N
     async close(): Promise<void> {
       relay?.stop();
       reading.close();
-      staging.trySettling();
-      writing.close();
+      staging.close();
       unlock?.();
     },
   };

@@ -4,11 +4,13 @@
  * Callers cannot tell: a statement that names one of those tables has the log filed first.
  */
 import type { QueryResult } from "kysely";
-import type { Isolation, Session, Writer } from "../engine.js";
+import { type Isolation, type Session, StoreUnavailableError, type Writer } from "../engine.js";
 import type { Row, SqliteConnection } from "./sqlite-connection.js";
 import { type Backend, SqliteSession } from "./sqlite-session.js";
 import { isStaged, touchesStaged } from "./staged-rows.js";
 import { StagingLog } from "./staging-log.js";
+
+const isLockedOut = (error: unknown): boolean => (error as { code?: string }).code === "SQLITE_BUSY";
 
 function stagingBackend(writing: SqliteConnection, log: StagingLog): Backend {
   return {
@@ -76,7 +78,13 @@ export class Staging {
       query: async (text, parameters) => {
         if (!touchesStaged(text)) return reading.query(text, parameters);
         while (this.#waitingReads) await new Promise<void>((resolve) => this.#waitingReads?.push(resolve));
-        return this.trySettling() ? reading.query(text, parameters) : this.#readUnsettled(text, parameters);
+        try {
+          this.#settle();
+        } catch (error) {
+          if (isLockedOut(error)) throw new StoreUnavailableError(error);
+          return this.#readUnsettled(text, parameters);
+        }
+        return reading.query(text, parameters);
       },
       execute: (script) => reading.execute(script),
       save: (target, rows) => reading.save(target, rows),
@@ -84,14 +92,14 @@ export class Staging {
     return new SqliteSession(backend, new SqliteSession(reading));
   }
 
-  /** Files the log, between transactions. If that fails, as on a full disk, the log still has everything. */
-  trySettling(): boolean {
+  /** Leaves every row in its table, for whoever opens the file with another program. */
+  close(): void {
     try {
       this.#settle();
-      return true;
     } catch {
-      return false;
+      // The disk may be full. The log still has everything, and the next process files it.
     }
+    this.#writing.database.close();
   }
 
   #settle(): void {
@@ -113,7 +121,7 @@ export class Staging {
     }
   }
 
-  /** Files the log in memory alone. */
+  /** Files the log in memory alone, which a full disk allows. */
   #readUnsettled(text: string, parameters: readonly unknown[]): QueryResult<Row> {
     try {
       this.#lock();
