@@ -7,19 +7,9 @@ import { newId } from "../core/ids.js";
 import type { Receipts } from "./receipts.js";
 import type { Subscription } from "./subscription.js";
 import { LAGGING_BYTES, noteLag, unreadBy } from "./unread-bytes.js";
-
-const AS_TEXT = { binary: false };
-
-/** A frame's own text, then the bytes that it shares with the rest of its audience. */
-type QueuedFrame = [own: string, shared: Buffer];
+import { type OutgoingFrame, toWire } from "./wire.js";
 
 const NOTHING_SHARED = Buffer.alloc(0);
-
-function bytesOf([own, shared]: QueuedFrame): Buffer {
-  const bytes = Buffer.allocUnsafe(Buffer.byteLength(own) + shared.length);
-  bytes.set(shared, bytes.write(own));
-  return bytes;
-}
 
 /** One client's socket. It exists from before the handshake, so that no event about it can be missed. */
 export class Connection {
@@ -31,7 +21,7 @@ export class Connection {
   receipts: Receipts | undefined;
   lastHeardAt = performance.now();
   #socket: WebSocket | undefined;
-  #queued: QueuedFrame[] | undefined;
+  #queued: OutgoingFrame[] | undefined;
   #queuedLength = 0;
   #ending: { code: CloseCode; reason: string } | undefined;
 
@@ -70,8 +60,14 @@ export class Connection {
     if (this.#queuedLength > LAGGING_BYTES) this.#flush();
   }
 
+  /** Follows all that was sent before it, in the same write. */
   ping(data: string): void {
-    if (!this.#ending) this.#flush(data);
+    if (this.#ending) return;
+    this.stream.cork();
+    this.#write();
+    this.#socket?.ping(data);
+    this.stream.uncork();
+    this.endIfSlow();
   }
 
   static #flushAll(): void {
@@ -79,14 +75,16 @@ export class Connection {
     Connection.#withQueuedFrames.clear();
   }
 
-  #flush(ping?: string): void {
-    this.stream.cork();
-    for (const frame of this.#queued ?? []) this.#socket?.send(bytesOf(frame), AS_TEXT);
-    if (ping !== undefined) this.#socket?.ping(ping);
+  #flush(): void {
+    this.#write();
+    if (!this.#ending) this.endIfSlow();
+  }
+
+  /** With compression off, `ws` holds no frame back, so writing past it keeps the order. */
+  #write(): void {
+    if (this.#queued && this.#socket?.readyState === WebSocket.OPEN) this.stream.write(toWire(this.#queued));
     this.#queued = undefined;
     this.#queuedLength = 0;
-    this.stream.uncork();
-    if (!this.#ending) this.endIfSlow();
   }
 
   endIfSlow(): void {
