@@ -45,6 +45,8 @@ export class Child {
   #hasEnded = false;
 
   constructor({ command, args, env }: Program) {
+    // Starting the reaper takes a while, in which a program must not be running unwatched.
+    tellReaper();
     const child = spawn(command, args, { env, detached: true });
     this.process = child;
     if (child.pid) groups.add(child.pid);

@@ -7,8 +7,9 @@ import { isRunning, pidsIn, roomWithRunner, shell, startRunner } from "./scene.j
 /** A runner in the middle of a first attempt that never ends, with a process that its program started. */
 async function midTurn(prelude = "") {
   const env = { PIDS: join(temporaryFolder(), "pids") };
+  // Its input ends only once the runner has finished starting it.
   const args = shell(
-    `[ "$BANDSTAND_ATTEMPT" = 1 ] || exec echo again; ${prelude} sleep 100 & echo $$ $! >"$PIDS"; wait`,
+    `[ "$BANDSTAND_ATTEMPT" = 1 ] || exec echo again; cat >/dev/null; ${prelude} sleep 100 & echo $$ $! >"$PIDS"; wait`,
   );
   const scene = await roomWithRunner(args, env);
   const id = await scene.alice.say(scene.room, "go", scene.bot);
