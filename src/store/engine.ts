@@ -34,6 +34,11 @@ export interface SaveTarget<Table extends keyof Tables = keyof Tables> {
 }
 
 export interface Writer extends Session {
+  /**
+   * Stays the same object while this process's `shared` transactions are the only writers, and all of them
+   * commit. Absent in an `exclusive` transaction, and in a store that cannot tell.
+   */
+  readonly epoch?: object | undefined;
   execute(statement: string): Promise<void>;
   /**
    * Writes rows that all have the same keys, in as few round trips as the store allows. A `shared` transaction

@@ -48,7 +48,7 @@ export class WriteQueue<Event> {
     return this.#enqueue(undefined, action);
   }
 
-  /** Runs with the other jobs for the same runner, after the commit's plain actions. */
+  /** Runs with the other jobs for the same runner, after the commit's plain actions. It must not change access. */
   batch<Job, Result>(runner: BatchRunner<Event, Job>, job: Job): Promise<Result> {
     return this.#enqueue(runner as BatchRunner<never, never>, job);
   }
@@ -102,6 +102,7 @@ export class WriteQueue<Event> {
       db: writer.db,
       dialect: writer.dialect,
       behind: writer.behind,
+      epoch: writer.epoch,
       run: (query, args) => writer.run(query, args),
       execute: (statement) => writer.execute(statement),
       saveMany: (target, rows) => writer.saveMany(target, rows),

@@ -33,16 +33,29 @@ export function selectLive(db: Session["db"], now: Expression<number>) {
 }
 
 const liveCredentials = prepare<{ ids: string[]; now: number }>()((db, { ids, now }, { oneOf }) =>
-  selectLive(db, now).select("credentials.id").where(oneOf("credentials.id", ids)),
+  selectLive(db, now)
+    .select(["credentials.id", "credentials.expires_at"])
+    .where(oneOf("credentials.id", ids)),
 );
 
-export async function stillValid(app: App, session: Session, credentialIds: string[]): Promise<Set<string>> {
-  const rows = await session.run(liveCredentials, { ids: credentialIds, now: app.clock.now() });
-  return new Set(rows.map((row) => row.id));
+/** Resolves to a test of these credentials. `expiries` holds those known to be unrevoked, and is added to. */
+export async function checkCredentials(
+  app: App,
+  session: Session,
+  credentialIds: string[],
+  expiries = new Map<string, number>(),
+): Promise<(credentialId: string) => boolean> {
+  const now = app.clock.now();
+  const isLive = (id: string): boolean => (expiries.get(id) ?? 0) > now;
+  const ids = [...new Set(credentialIds.filter((id) => !isLive(id)))];
+  for (const { id, expires_at } of ids.length > 0 ? await session.run(liveCredentials, { ids, now }) : [])
+    expiries.set(id, expires_at ?? Infinity);
+  return isLive;
 }
 
-export async function requireValid(app: App, session: Session, caller: Caller): Promise<void> {
-  if ((await stillValid(app, session, [caller.credentialId])).size === 0) throw unauthorized();
+export async function requireValid(app: App, session: Session, { credentialId }: Caller): Promise<void> {
+  const isLive = await checkCredentials(app, session, [credentialId]);
+  if (!isLive(credentialId)) throw unauthorized();
 }
 
 /** A write on someone's behalf. One that races the revocation of its credential loses. */

@@ -115,12 +115,14 @@ export function appendText(ledger: Ledger, room: OpenRoom, sender: ActorName, dr
   const isHeld = (agent: Member): boolean => draft.held?.has(agent.id) ?? false;
   const deliveries = agents.map((agent) => newDelivery(row, agent.id, isHeld(agent), ledger.now));
   ledger.newDeliveries.push(...deliveries);
+  const stored = { row, deliveries };
+  if (member && deliveries.length > 0) ledger.retained?.messages.set(row.id, stored);
   // An owner may answer their agent's question from outside the room.
   const names = member ? room.roster : { get: (id: string) => room.roster.get(id) ?? sender };
   ledger.publish({
     kind: "message",
     seq: row.seq,
-    message: messageView(ledger.app, { row, deliveries }, names),
+    message: messageView(ledger.app, stored, names),
     wakes: agents.filter((agent) => agent.stopped_at === null && !isHeld(agent)).map(({ id }) => id),
   });
   return row;

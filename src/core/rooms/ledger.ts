@@ -1,5 +1,6 @@
 import type { SaveTarget } from "../../store/engine.js";
 import { Lookup } from "../../store/lookup.js";
+import type { PreparedQuery } from "../../store/prepared-query.js";
 import type {
   AttachmentRow,
   DeliveryRow,
@@ -18,6 +19,7 @@ import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/sto
 import { moveQueueTallies } from "../messages/tallies.js";
 import { sealGuards } from "../supervision/guard-state.js";
 import { scheduleReviews } from "../supervision/schedule.js";
+import { forgetRetained, type Retained, recall } from "./retained.js";
 import { loadRosters, type Roster, readRoster } from "./roster.js";
 
 export interface OpenRoom {
@@ -31,6 +33,27 @@ export interface Needs {
   messageIds?: readonly string[];
   fileIds?: readonly string[];
   idempotencyId?: string | undefined;
+}
+
+function gather(
+  needs: readonly Needs[],
+): Record<`${"room" | "message" | "file" | "idempotency"}Ids`, string[]> {
+  const all: ReturnType<typeof gather> = { roomIds: [], messageIds: [], fileIds: [], idempotencyIds: [] };
+  for (const { roomId, messageIds, fileIds, idempotencyId } of needs) {
+    all.roomIds.push(roomId);
+    if (messageIds) all.messageIds.push(...messageIds);
+    if (fileIds) all.fileIds.push(...fileIds);
+    if (idempotencyId) all.idempotencyIds.push(idempotencyId);
+  }
+  return all;
+}
+
+async function lookUp<Row>(
+  tx: Tx,
+  lookup: PreparedQuery<{ ids: string[] }, Row>,
+  ids: string[],
+): Promise<Row[]> {
+  return ids.length > 0 ? tx.run(lookup, { ids }) : [];
 }
 
 const lockRooms = new Lookup("rooms", { lock: true });
@@ -59,7 +82,7 @@ const idempotencyTarget: SaveTarget<"idempotency_keys"> = {
 export class Ledger {
   readonly now: number;
   readonly rooms = new Map<string, OpenRoom>();
-  messages = new Map<string, StoredMessage>();
+  readonly messages = new Map<string, StoredMessage>();
   /** Those whom `messages` name, and who are no longer in the room. */
   formerMembers = new Map<string, ActorName>();
   files = new Map<string, FileRow>();
@@ -77,26 +100,31 @@ export class Ledger {
   private constructor(
     readonly app: App,
     readonly tx: Tx,
+    readonly retained: Retained | undefined,
   ) {
     this.now = app.clock.now();
   }
 
-  static async open(app: App, tx: Tx, needs: readonly Needs[]): Promise<Ledger> {
-    const ledger = new Ledger(app, tx);
-    const fileIds = needs.flatMap((need) => need.fileIds ?? []);
-    const keys = needs.flatMap((need) => need.idempotencyId ?? []);
+  static async open(app: App, tx: Tx, needs: readonly Needs[], retained?: Retained): Promise<Ledger> {
+    const ledger = new Ledger(app, tx, retained);
+    const wanted = gather(needs);
+    const roomIds = recall(retained?.rooms, wanted.roomIds, ledger.rooms);
+    const messageIds = recall(retained?.messages, wanted.messageIds, ledger.messages);
     // Statements run in the order they are issued, so the later ones read under the rooms' locks.
     const [rooms, messages, files, idempotency] = await Promise.all([
-      tx.run(lockRooms, { ids: [...new Set(needs.map((need) => need.roomId))] }),
-      loadMessages(tx, [...new Set(needs.flatMap((need) => need.messageIds ?? []))]),
-      fileIds.length > 0 ? tx.run(filesByIds, { ids: fileIds }) : [],
-      keys.length > 0 ? tx.run(idempotencyByIds, { ids: keys }) : [],
+      lookUp(tx, lockRooms, roomIds),
+      loadMessages(tx, messageIds),
+      lookUp(tx, filesByIds, wanted.fileIds),
+      lookUp(tx, idempotencyByIds, wanted.idempotencyIds),
     ]);
     const rosters = await loadRosters(app, tx, rooms);
-    for (const [index, row] of rooms.entries())
-      ledger.rooms.set(row.id, { row, roster: rosters[index] as Roster });
-    ledger.messages = new Map(messages.map((message) => [message.row.id, message]));
-    for (const { deliveries } of messages)
+    for (const [index, row] of rooms.entries()) {
+      const room = { row, roster: rosters[index] as Roster };
+      ledger.rooms.set(row.id, room);
+      retained?.rooms.set(row.id, room);
+    }
+    for (const message of messages) ledger.messages.set(message.row.id, message);
+    for (const { deliveries } of ledger.messages.values())
       for (const row of deliveries) ledger.#deliveriesAsRead.set(row, { ...row });
     const departed = messages.flatMap((message) =>
       actorsNamedIn(message).filter((id) => !ledger.rooms.get(message.row.room_id)?.roster.has(id)),
@@ -139,6 +167,7 @@ export class Ledger {
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
       moveQueueTallies(this.tx, this.rooms, changes),
     ]);
+    if (this.#followUps.length > 0) forgetRetained(this.tx);
     for (const step of this.#followUps) await step();
   }
 }

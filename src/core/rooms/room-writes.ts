@@ -2,8 +2,9 @@ import type { Role } from "../../contract/rooms.js";
 import type { Outcome } from "../../store/write-queue.js";
 import { type App, perApp, type Tx } from "../app.js";
 import { ApiError, conflict, forbidden, notFound, unauthorized } from "../errors.js";
-import { type Caller, stillValid, writeAs } from "../identity/caller.js";
+import { type Caller, checkCredentials, writeAs } from "../identity/caller.js";
 import { Ledger, type Needs, type OpenRoom } from "./ledger.js";
+import { retainedBy } from "./retained.js";
 import { activeMember, type Member } from "./roster.js";
 
 /** A locked room, and the member who is acting in it. */
@@ -27,17 +28,16 @@ function enter(ledger: Ledger, caller: Caller, roomId: string): Visit {
 }
 
 const batchRunner = perApp((app) => async (tx: Tx, jobs: RoomJob[]): Promise<Outcome[]> => {
-  const [valid, ledger] = await Promise.all([
-    stillValid(app, tx, [...new Set(jobs.map((job) => job.caller.credentialId))]),
-    Ledger.open(
-      app,
-      tx,
-      jobs.map((job) => job.needs),
-    ),
+  const retained = retainedBy(tx);
+  const credentialIds = jobs.map((job) => job.caller.credentialId);
+  const needs = jobs.map((job) => job.needs);
+  const [isLive, ledger] = await Promise.all([
+    checkCredentials(app, tx, credentialIds, retained?.expiries),
+    Ledger.open(app, tx, needs, retained),
   ]);
   const outcomes = jobs.map(({ caller, needs, rule }): Outcome => {
     try {
-      if (!valid.has(caller.credentialId)) throw unauthorized();
+      if (!isLive(caller.credentialId)) throw unauthorized();
       return { ok: true, value: rule(enter(ledger, caller, needs.roomId)) };
     } catch (error) {
       // Anything but a refusal may have left the ledger half changed, so it must undo the batch.

@@ -33,7 +33,7 @@ export const shortId = (id: string): string => id.slice(-8);
 
 const parsedGuards = new WeakMap<object, Guard>();
 
-/** Parsed once for each transaction that reads the row. */
+/** Parsed once for each time that the row is read from the store. */
 export function guardOf(room: Pick<RoomRow, "guard">): Guard {
   let guard = parsedGuards.get(room);
   if (!guard) {

@@ -40,7 +40,7 @@ export function scheduleReviews({ rooms, changedDeliveries, now, tx }: Ledger): 
   }
   const sooner: RoomRow[] = [];
   for (const { row } of rooms.values()) {
-    const time = guardOf(row).hasItems || urgentRooms.has(row) ? now : now + reviewInterval(row);
+    const time = urgentRooms.delete(row) || guardOf(row).hasItems ? now : now + reviewInterval(row);
     if (time < (row.review_at ?? Infinity)) sooner.push(Object.assign(row, { review_at: time }));
   }
   return tx.saveMany(reviewTarget, sooner);

@@ -4,6 +4,8 @@ import { LRUCache } from "lru-cache";
 import { conflictClause, type SaveTarget } from "../engine.js";
 
 export type Row = Record<string, unknown>;
+export type Cells = unknown[];
+export type Save = [target: SaveTarget, columns: string[], values: Cells[]];
 
 interface Compiled {
   statement: Database.Statement;
@@ -22,6 +24,13 @@ export function asRow(columns: readonly string[], cells: readonly unknown[]): Ro
   const row: Row = {};
   for (let index = 0; index < columns.length; index++) row[columns[index] as string] = cells[index];
   return row;
+}
+
+export function asCells(columns: readonly string[], row: Row): Cells {
+  // JSON.stringify is slow on the arrays that `map` makes.
+  const cells: Cells = [];
+  for (const column of columns) cells.push(row[column]);
+  return cells;
 }
 
 /** One connection, with its statements compiled once. */
@@ -45,9 +54,13 @@ export class SqliteConnection {
   save(target: SaveTarget, rows: readonly Row[]): void {
     if (!rows[0]) return;
     const columns = Object.keys(rows[0]);
+    this.saveCells([target, columns, rows.map((row) => asCells(columns, row))]);
+  }
+
+  saveCells([target, columns, values]: Save): void {
     const { statement } = this.#statements.memo(
       `insert into ${target.table} (${columns.join()}) values (${columns.map(() => "?").join()}) ${conflictClause(target)}`,
     );
-    for (const row of rows) statement.run(...columns.map((column) => row[column]));
+    for (const cells of values) statement.run(...cells);
   }
 }

@@ -62,6 +62,7 @@ export async function openSqlite(path: string, onEvents: EventListener, node?: N
   }
   const reading = new Database(path, { readonly: true });
   let relay: RelayReader | undefined;
+  let heardEpoch: object | undefined;
   const staging = new Staging(new SqliteConnection(writing), { isServer: Boolean(node) });
 
   return {
@@ -72,7 +73,9 @@ export async function openSqlite(path: string, onEvents: EventListener, node?: N
       let events: unknown[];
       try {
         const writer = staging.begin(isolation);
-        relay?.catchUp();
+        // Within an epoch, no command has written.
+        if (!writer.epoch || writer.epoch !== heardEpoch) relay?.catchUp();
+        heardEpoch = writer.epoch;
         events = await work(writer);
         if (!node && events.length > 0) relayToServer(writing, events);
         staging.commit();

@@ -32,6 +32,7 @@ export interface Backend {
   save(target: SaveTarget, rows: readonly Row[]): void;
   /** Answers a `Lookup`, whose SQL is `text`. */
   lookUp?(table: KeyedTable, ids: string[], text: string): Row[];
+  readonly epoch?: object;
 }
 
 /** Kysely's own driver cannot wait before it runs a statement. */
@@ -58,6 +59,10 @@ export class SqliteSession implements Writer {
     this.behind = behind ?? this;
     this.#backend = backend;
     this.db = kyselyOn(backend);
+  }
+
+  get epoch(): object | undefined {
+    return this.#backend.epoch;
   }
 
   async run<Args, Result>(query: PreparedQuery<Args, Result>, args: Args): Promise<Result[]> {

@@ -1,7 +1,7 @@
 import type { SaveTarget } from "../engine.js";
 import { KEYS, type KeyedTable } from "../lookup.js";
 import type { Tables } from "../tables/index.js";
-import type { Row } from "./sqlite-connection.js";
+import { asRow, type Cells, type Row, type Save } from "./sqlite-connection.js";
 
 /** The tables that every send or mark writes to. */
 const STAGED: readonly string[] = [
@@ -17,61 +17,60 @@ export const isStaged = (table: keyof Tables): boolean => STAGED.includes(table)
 export const touchesStaged = (statement: string): boolean => NAMES_STAGED_TABLE.test(statement);
 
 interface Entry {
-  row: Row;
+  cells: Cells;
   /** Each way in which it has to be saved. */
   targets: SaveTarget[];
 }
 
-/** The latest state of the rows that their tables do not show yet. It takes and gives copies. */
+/** The latest state of the rows that one table does not show yet. */
 export class StagedRows {
-  readonly #tables = new Map<keyof Tables, Map<unknown, Entry[]>>();
+  /** By the first column of their key. */
+  readonly #entries = new Map<unknown, Entry[]>();
+  readonly #first: number;
+  /** The place of the key's second column or, where it has one column, of that. */
+  readonly #second: number;
 
-  get isEmpty(): boolean {
-    return this.#tables.size === 0;
+  constructor(
+    table: KeyedTable,
+    readonly columns: string[],
+  ) {
+    const [first, second = first] = KEYS[table];
+    this.#first = columns.indexOf(first);
+    this.#second = columns.indexOf(second);
   }
 
-  add(target: SaveTarget, rows: readonly Row[]): void {
-    const [first, second = first] = KEYS[target.table as KeyedTable];
-    const table = this.#tables.get(target.table) ?? new Map<unknown, Entry[]>();
-    this.#tables.set(target.table, table);
-    for (const row of rows) {
-      const siblings = table.get(row[first]);
-      const entry = siblings?.find((sibling) => sibling.row[second] === row[second]);
-      if (!entry) {
-        const added = { row: { ...row }, targets: [target] };
-        if (siblings) siblings.push(added);
-        else table.set(row[first], [added]);
-        continue;
-      }
-      entry.row = { ...row };
+  add(target: SaveTarget, cells: Cells): void {
+    const siblings = this.#entries.get(cells[this.#first]);
+    const entry = siblings?.find((sibling) => sibling.cells[this.#second] === cells[this.#second]);
+    if (entry) {
+      entry.cells = cells;
       // An insert that is still to come saves every column.
       if (entry.targets[0]?.onConflict && !entry.targets.includes(target)) entry.targets.push(target);
-    }
+    } else if (siblings) siblings.push({ cells, targets: [target] });
+    else this.#entries.set(cells[this.#first], [{ cells, targets: [target] }]);
   }
 
   /** Answers a `Lookup`. `readStored` answers one from the table alone. */
-  lookUp(name: KeyedTable, ids: string[], readStored: (ids: string[]) => Row[]): Row[] {
-    const table = this.#tables.get(name);
-    if (!table) return readStored(ids);
-    const [first, second] = KEYS[name];
+  lookUp(ids: string[], readStored: (ids: string[]) => Row[]): Row[] {
     const staged: Row[] = [];
-    for (const id of ids) for (const { row } of table.get(id) ?? []) staged.push({ ...row });
-    if (!second) return [...staged, ...readStored(ids.filter((id) => !table.has(id)))];
+    for (const id of ids)
+      for (const { cells } of this.#entries.get(id) ?? []) staged.push(asRow(this.columns, cells));
+    if (this.#first === this.#second)
+      return [...staged, ...readStored(ids.filter((id) => !this.#entries.has(id)))];
+    const [first, second] = [this.columns[this.#first], this.columns[this.#second]] as [string, string];
     const isCurrent = (stored: Row): boolean =>
-      !table.get(stored[first])?.some(({ row }) => row[second] === stored[second]);
+      !this.#entries.get(stored[first])?.some(({ cells }) => cells[this.#second] === stored[second]);
     return [...staged, ...readStored(ids).filter(isCurrent)];
   }
 
-  /** The saves that bring the tables up to date. */
-  saves(): Map<SaveTarget, Row[]> {
-    const saves = new Map<SaveTarget, Row[]>();
-    for (const table of this.#tables.values()) {
-      for (const siblings of table.values()) {
-        for (const { row, targets } of siblings) {
-          for (const target of targets) saves.get(target)?.push(row) ?? saves.set(target, [row]);
-        }
+  /** The saves that bring the table up to date. */
+  saves(): Save[] {
+    const byTarget = new Map<SaveTarget, Cells[]>();
+    for (const siblings of this.#entries.values()) {
+      for (const { cells, targets } of siblings) {
+        for (const target of targets) byTarget.get(target)?.push(cells) ?? byTarget.set(target, [cells]);
       }
     }
-    return saves;
+    return [...byTarget].map(([target, values]) => [target, this.columns, values]);
   }
 }

@@ -1,5 +1,13 @@
 import type { SaveTarget } from "../engine.js";
-import { asRow, type Row, type SqliteConnection } from "./sqlite-connection.js";
+import type { KeyedTable } from "../lookup.js";
+import {
+  asCells,
+  asRow,
+  type Cells,
+  type Row,
+  type Save,
+  type SqliteConnection,
+} from "./sqlite-connection.js";
 import { StagedRows } from "./staged-rows.js";
 
 /** Enough for a busy room's rows to share their index pages, and little enough to file in about 15 ms. */
@@ -12,15 +20,15 @@ function weightOf(cell: unknown): number {
   return cell.length > LONGEST_TEXT ? Number.POSITIVE_INFINITY : cell.length;
 }
 
-/** Names its own columns, so that a later release can file it before it migrates. */
-type Save = [target: SaveTarget, columns: string[], values: unknown[][]];
-
 /**
  * The table `staged_writes`, in which each commit leaves its saves as one row, and its copy in memory.
  * The table is the truth: the copy is read again after a rollback, and after another process has written.
+ * Each save names its own columns, so that a later release can file it before it migrates.
  */
 export class StagingLog {
-  rows = new StagedRows();
+  /** See `Writer.epoch`. */
+  epoch: object = {};
+  readonly #tables = new Map<string, StagedRows>();
   readonly #connection: SqliteConnection;
   #unwritten: Save[] = [];
   #characters = 0;
@@ -32,6 +40,10 @@ export class StagingLog {
     connection.execute(
       "create table if not exists staged_writes (id integer primary key, saves text not null)",
     );
+  }
+
+  get isEmpty(): boolean {
+    return this.#tables.size === 0;
   }
 
   get isInDoubt(): boolean {
@@ -46,6 +58,7 @@ export class StagingLog {
     // Only the commits of other connections change it.
     const version = this.#connection.query("pragma data_version").rows[0]?.data_version;
     if (version === this.#version) return;
+    this.epoch = {};
     this.#clear();
     for (const { saves } of this.#connection.query("select saves from staged_writes order by id").rows) {
       for (const [target, columns, values] of JSON.parse(saves as string) as Save[]) {
@@ -59,19 +72,22 @@ export class StagingLog {
 
   add(target: SaveTarget, rows: readonly Row[]): void {
     if (!rows[0]) return;
-    const columns = Object.keys(rows[0]);
-    // JSON.stringify is slow on the arrays that `map` makes.
-    const values: unknown[][] = [];
+    const staged =
+      this.#tables.get(target.table) ?? new StagedRows(target.table as KeyedTable, Object.keys(rows[0]));
+    this.#tables.set(target.table, staged);
+    const values: Cells[] = [];
     for (const row of rows) {
-      const cells: unknown[] = [];
-      for (const column of columns) {
-        this.#characters += weightOf(row[column]);
-        cells.push(row[column]);
-      }
+      const cells = asCells(staged.columns, row);
+      for (const cell of cells) this.#characters += weightOf(cell);
+      staged.add(target, cells);
       values.push(cells);
     }
-    this.#unwritten.push([target, columns, values]);
-    this.rows.add(target, rows);
+    this.#unwritten.push([target, staged.columns, values]);
+  }
+
+  /** Answers a `Lookup`. `readStored` answers one from the table alone. */
+  lookUp(table: KeyedTable, ids: string[], readStored: (ids: string[]) => Row[]): Row[] {
+    return this.#tables.get(table)?.lookUp(ids, readStored) ?? readStored(ids);
   }
 
   /** Puts all that was added into the open transaction, in the log or in the tables. */
@@ -84,17 +100,21 @@ export class StagingLog {
 
   /** Moves the rows to their tables, in the open transaction. */
   file(): void {
-    if (this.rows.isEmpty) return;
+    if (this.isEmpty) return;
     // No copy may outlast the message's deletion. The rows take the zeroed pages, so that costs no write.
-    this.#connection.execute(
-      "pragma secure_delete = on; delete from staged_writes; pragma secure_delete = off",
-    );
-    for (const [target, rows] of this.rows.saves()) this.#connection.save(target, rows);
+    this.#connection.execute("pragma secure_delete = on");
+    try {
+      this.#connection.query("delete from staged_writes");
+    } finally {
+      this.#connection.execute("pragma secure_delete = off");
+    }
+    for (const staged of this.#tables.values())
+      for (const save of staged.saves()) this.#connection.saveCells(save);
     this.#clear();
   }
 
   #clear(): void {
-    this.rows = new StagedRows();
+    this.#tables.clear();
     this.#unwritten = [];
     this.#characters = 0;
   }

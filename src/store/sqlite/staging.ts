@@ -24,7 +24,10 @@ function stagingBackend(writing: SqliteConnection, log: StagingLog): Backend {
     },
     save: (target, rows) => (isStaged(target.table) ? log.add(target, rows) : writing.save(target, rows)),
     lookUp: (table, ids, text) =>
-      log.rows.lookUp(table, ids, (stored) => writing.query(text, [JSON.stringify(stored)]).rows),
+      log.lookUp(table, ids, (stored) => writing.query(text, [JSON.stringify(stored)]).rows),
+    get epoch() {
+      return log.epoch;
+    },
   };
 }
 
@@ -53,6 +56,7 @@ export class Staging {
       this.#lock();
       return this.#stagingWriter;
     }
+    this.#log.epoch = {};
     // In a commit of its own, so that reads need not wait for the action.
     this.#settle();
     this.#lock();
@@ -104,9 +108,9 @@ export class Staging {
 
   #settle(): void {
     // Nobody else stages, so a server that knows of no rows need not look.
-    if (this.#isServer && !this.#log.isInDoubt && this.#log.rows.isEmpty) return;
+    if (this.#isServer && !this.#log.isInDoubt && this.#log.isEmpty) return;
     this.#log.refresh();
-    if (this.#log.rows.isEmpty) return;
+    if (this.#log.isEmpty) return;
     // This commit needs no sync: if the power fails, the log is back as it was.
     this.#writing.execute("pragma synchronous = NORMAL");
     try {
