@@ -8,19 +8,19 @@ export function setting(flags: string, description: string): Option {
 
 type Parser<Value> = (text: string) => Value;
 
-function within(kind: string, min: number, max: number, isKind: (value: number) => boolean): Parser<number> {
+function within(kind: string, min: number, max: number, isKind: (text: string) => boolean): Parser<number> {
   return (text) => {
     const value = Number(text);
-    if (text.trim() !== "" && isKind(value) && value >= min && value <= max) return value;
+    if (isKind(text.trim()) && value >= min && value <= max) return value;
     throw new InvalidArgumentError(`Give ${kind} from ${min} to ${max}.`);
   };
 }
 
 export const anyNumber = (min: number, max: number): Parser<number> =>
-  within("a number", min, max, Number.isFinite);
+  within("a number", min, max, (text) => /^-?(\d+\.?\d*|\.\d+)$/.test(text));
 
 export const wholeNumber = (min = 0, max = 1e9): Parser<number> =>
-  within("a whole number", min, max, Number.isInteger);
+  within("a whole number", min, max, (text) => /^-?\d+$/.test(text));
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

@@ -26,6 +26,10 @@ export class SetMap<Key, Value> {
     return this.#sets.get(key) ?? [];
   }
 
+  has(key: Key, value: Value): boolean {
+    return this.#sets.get(key)?.has(value) ?? false;
+  }
+
   add(key: Key, value: Value): void {
     this.#sets.set(key, (this.#sets.get(key) ?? new Set<Value>()).add(value));
   }

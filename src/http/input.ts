@@ -106,7 +106,7 @@ export function validatorOf(schema: z.ZodType): (input: unknown) => unknown {
   };
 }
 
-export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input, { error: describe });
   if (result.success) return result.data;
   const wrapper = wrapperOf(schema);

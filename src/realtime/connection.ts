@@ -7,7 +7,7 @@ import { newId } from "../core/ids.js";
 import type { Receipts } from "./receipts.js";
 import type { Subscription } from "./subscription.js";
 import { LAGGING_BYTES, noteLag, unreadBy } from "./unread-bytes.js";
-import { type OutgoingFrame, toWire } from "./wire.js";
+import { frameHeader } from "./wire.js";
 
 const NOTHING_SHARED = Buffer.alloc(0);
 
@@ -21,7 +21,7 @@ export class Connection {
   receipts: Receipts | undefined;
   lastHeardAt = performance.now();
   #socket: WebSocket | undefined;
-  #queued: OutgoingFrame[] | undefined;
+  #queued: Uint8Array[] | undefined;
   #queuedLength = 0;
   #ending: { code: CloseCode; reason: string } | undefined;
 
@@ -45,18 +45,23 @@ export class Connection {
     if (this.#ending) socket.close(this.#ending.code, this.#ending.reason);
   }
 
+  send(frame: string): void {
+    this.sendPieces(Buffer.from(frame), NOTHING_SHARED);
+  }
+
   /**
-   * A tick's frames to one socket leave as one write. They are encoded only then, so that the first of a
+   * A tick's frames to one socket leave as one write. They are joined only then, so that the first of a
    * large audience need not wait for the last one's frame.
    */
-  send(own: string, shared: Buffer = NOTHING_SHARED): void {
+  sendPieces(own: Uint8Array, shared: Buffer): void {
     if (this.#ending || !this.#socket) return;
     const waiting = Connection.#withQueuedFrames;
     if (waiting.size === 0) process.nextTick(Connection.#flushAll);
     waiting.add(this);
     this.#queued ??= [];
-    this.#queued.push([own, shared]);
-    this.#queuedLength += own.length + shared.length;
+    const length = own.length + shared.length;
+    this.#queued.push(frameHeader(length), own, shared);
+    this.#queuedLength += length;
     if (this.#queuedLength > LAGGING_BYTES) this.#flush();
   }
 
@@ -82,7 +87,8 @@ export class Connection {
 
   /** With compression off, `ws` holds no frame back, so writing past it keeps the order. */
   #write(): void {
-    if (this.#queued && this.#socket?.readyState === WebSocket.OPEN) this.stream.write(toWire(this.#queued));
+    if (this.#queued && this.#socket?.readyState === WebSocket.OPEN)
+      this.stream.write(Buffer.concat(this.#queued));
     this.#queued = undefined;
     this.#queuedLength = 0;
   }

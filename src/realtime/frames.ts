@@ -41,29 +41,24 @@ export function closeFrame(joinRef: Ref, topic: string): string {
  * The part of a push that differs between subscribers. Band documents a null `join_ref` here,
  * but its older Python client drops every frame that does not carry its own.
  */
-export function pushHead(joinRef: Ref): string {
-  return `[${JSON.stringify(joinRef)},null,`;
+export function pushHead(joinRef: Ref, topic: string): Uint8Array {
+  // A pooled `Buffer` would keep its whole pool alive for as long as the subscription.
+  return new TextEncoder().encode(`[${JSON.stringify(joinRef)},null,"${topic}",`);
 }
 
-/** The part of a push that is made once for a whole audience. */
-export interface PushTail {
-  opening: string;
-  bytes: Buffer;
-}
-
-export function pushTail(topic: string, event: string, payload: unknown): PushTail {
-  return { opening: `"${topic}","${event}",`, bytes: Buffer.from(`${JSON.stringify(payload)}]`) };
+/** The rest of a push, which is made once for a whole audience. */
+export function pushTail(event: string, payload: unknown): Buffer {
+  return Buffer.from(`"${event}",${JSON.stringify(payload)}]`);
 }
 
 /** A message goes to all its audiences before the next one goes to any. */
-let latest: { message: Message; fields: Buffer } | undefined;
+let latest: { message: Message; withoutRoomId: Buffer } | undefined;
 
 /** The tail of `message_created`. Band's agents get no `chat_room_id` on the room's own topic. */
-export function messageTail(topic: string, message: Message, { withRoomId = true } = {}): PushTail {
-  if (latest?.message !== message) {
-    const documented = { ...message, chat_room_id: undefined };
-    latest = { message, fields: Buffer.from(`${JSON.stringify(documented)}]`).subarray(1) };
-  }
-  const roomId = withRoomId ? `"chat_room_id":"${message.chat_room_id}",` : "";
-  return { opening: `"${topic}","message_created",{${roomId}`, bytes: latest.fields };
+export function messageTail(message: Message, { withRoomId = true } = {}): Buffer {
+  if (latest?.message !== message)
+    latest = { message, withoutRoomId: pushTail("message_created", { ...message, chat_room_id: undefined }) };
+  if (!withRoomId) return latest.withoutRoomId;
+  const unclosed = latest.withoutRoomId.subarray(0, -"}]".length);
+  return Buffer.concat([unclosed, Buffer.from(`,"chat_room_id":"${message.chat_room_id}"}]`)]);
 }

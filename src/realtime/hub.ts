@@ -1,12 +1,13 @@
 import { CloseCode } from "../contract/channel.js";
 import type { Supersede } from "../contract/channels/agents.js";
 import { channels } from "../contract/channels/index.js";
+import type { ActorType } from "../contract/fields.js";
 import type { App } from "../core/app.js";
 import { SetMap } from "../core/collections.js";
 import type { BusEvent, MessageEvent, PushEvent } from "../core/events.js";
 import { newId } from "../core/ids.js";
 import type { Connection } from "./connection.js";
-import { messageTail, type PushTail, pushTail } from "./frames.js";
+import { messageTail, pushTail } from "./frames.js";
 import type { FeedEvent, Subscription } from "./subscription.js";
 
 const roomChannelNames = Object.entries(channels).flatMap(([name, { scope }]) =>
@@ -82,17 +83,16 @@ export class Hub {
   }
 
   #push({ topic, event, users, agents }: PushEvent): void {
-    let forUsers: PushTail | undefined;
-    let forAgents: PushTail | undefined;
+    if (users !== undefined) this.#pushTo("User", topic, () => pushTail(event, users));
+    if (agents !== undefined) this.#pushTo("Agent", topic, () => pushTail(event, agents));
+  }
+
+  #pushTo(audience: ActorType, topic: string, encode: () => Buffer): void {
+    let tail: Buffer | undefined;
     for (const subscription of this.#byTopic.get(topic)) {
-      if (subscription.connection.caller.type === "User") {
-        if (users === undefined) continue;
-        forUsers ??= pushTail(topic, event, users);
-        subscription.push(forUsers);
-      } else if (agents !== undefined) {
-        forAgents ??= pushTail(topic, event, agents);
-        subscription.push(forAgents);
-      }
+      if (subscription.connection.caller.type !== audience) continue;
+      tail ??= encode();
+      subscription.push(tail);
     }
   }
 
@@ -104,12 +104,7 @@ export class Hub {
         subscriptions.get(`agent_inbox:${agentId}`)?.feed?.wake(event);
       }
     }
-    let forUsers: PushTail | undefined;
-    for (const subscription of this.#byTopic.get(topic)) {
-      if (subscription.connection.caller.type !== "User") continue;
-      forUsers ??= messageTail(topic, event.message);
-      subscription.push(forUsers);
-    }
+    this.#pushTo("User", topic, () => messageTail(event.message));
   }
 
   #tellFeeds(agentId: string, event: FeedEvent): void {
@@ -149,7 +144,7 @@ export class Hub {
       target_socket_id: `agent_socket:${agentId}`,
       correlation_id: newId(),
     };
-    connection?.subscriptions.get(topic)?.push(pushTail(topic, "supersede", notice));
+    connection?.subscriptions.get(topic)?.push(pushTail("supersede", notice));
     connection?.end(CloseCode.Superseded, "Superseded by a newer connection");
   }
 }

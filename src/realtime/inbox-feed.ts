@@ -152,7 +152,7 @@ export class InboxFeed implements Feed {
     const roomId = message.chat_room_id;
     this.#sentUpTo.set(roomId, Math.max(seq, this.#sentUpTo.get(roomId) ?? -1));
     this.#releasedRooms.get(roomId)?.add(message.id);
-    subscription.push(messageTail(subscription.topic, message));
+    subscription.push(messageTail(message));
     if (!message.metadata.delivery_status?.[this.#agent.id])
       subscription.connection.receipts?.pushed(message.id, roomId);
   }

@@ -139,7 +139,7 @@ export class RoomFeed implements Feed {
   #push(message: Message, seq: number): void {
     if (!this.subscription.isLive) return;
     this.#sentUpTo = Math.max(this.#sentUpTo, seq);
-    this.subscription.push(messageTail(this.subscription.topic, message, { withRoomId: false }));
+    this.subscription.push(messageTail(message, { withRoomId: false }));
     this.subscription.connection.receipts?.pushed(message.id, this.roomId);
   }
 }

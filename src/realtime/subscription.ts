@@ -1,6 +1,6 @@
 import type { MessageEvent } from "../core/events.js";
 import type { Connection } from "./connection.js";
-import { type PushTail, pushHead, type Ref } from "./frames.js";
+import { pushHead, type Ref } from "./frames.js";
 
 /** Gives an agent its mentions on one topic: first those from the store, then live ones, each once. */
 export interface Feed {
@@ -27,17 +27,17 @@ export class Subscription {
   /** The latest loss of access heard of, which a join under way must not outrun. */
   leftAtSeq = -1;
   feed: Feed | undefined;
-  readonly #head: string;
+  #head: Uint8Array | undefined;
 
   constructor(
     readonly connection: Connection,
     readonly topic: string,
     readonly joinRef: Ref,
-  ) {
-    this.#head = pushHead(joinRef);
-  }
+  ) {}
 
-  push({ opening, bytes }: PushTail): void {
-    if (this.isLive) this.connection.send(this.#head + opening, bytes);
+  push(tail: Buffer): void {
+    if (!this.isLive) return;
+    this.#head ??= pushHead(this.joinRef, this.topic);
+    this.connection.sendPieces(this.#head, tail);
   }
 }

@@ -6,17 +6,14 @@ export const LAGGING_BYTES = 64 * 1024;
 
 /** By actor, the streams that were last seen with more than `LAGGING_BYTES` unsent. */
 const lagging = new SetMap<string, Duplex>();
-const counted = new WeakSet<Duplex>();
 
 /** Counts a stream against its actor until it drains or closes. */
 export function noteLag(actorId: string, stream: Duplex): void {
-  if (counted.has(stream)) return;
+  if (lagging.has(actorId, stream)) return;
   function forget(): void {
-    counted.delete(stream);
     lagging.delete(actorId, stream);
     stream.off("drain", forget).off("close", forget);
   }
-  counted.add(stream);
   lagging.add(actorId, stream);
   stream.on("drain", forget).on("close", forget);
 }

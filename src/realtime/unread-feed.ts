@@ -5,9 +5,9 @@ import { pushTail } from "./frames.js";
 import type { Feed, Subscription } from "./subscription.js";
 
 export function unreadFeed(app: App, subscription: Subscription): Feed {
-  const { connection, topic } = subscription;
+  const { connection } = subscription;
   const watch = new UnreadWatch(app, connection.caller.id, {
-    changed: (entry) => subscription.push(pushTail(topic, "unread_changed", entry)),
+    changed: (entry) => subscription.push(pushTail("unread_changed", entry)),
     failed(err) {
       app.log.warn({ err }, "Unread counts could not be read");
       connection.end(CloseCode.Restart, "Events may have been missed");

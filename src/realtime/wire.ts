@@ -1,24 +1,13 @@
 import { Sender } from "ws";
 
-// `ws` exports its framing, but its types leave it out.
+// `ws` exports its framing, but its types leave it out. Of a payload that it need not mask, it reads the length alone.
 declare module "ws" {
-  const Sender: { frame(payload: Buffer, options: object): Buffer[] };
+  const Sender: { frame(payload: { length: number }, options: object): [header: Buffer, payload: unknown] };
 }
-
-/** A frame's own text, then the bytes that it shares with the rest of its audience. */
-export type OutgoingFrame = [own: string, shared: Buffer];
 
 const WHOLE_TEXT = { fin: true, opcode: 1 };
 
-function payloadOf([own, shared]: OutgoingFrame): Buffer {
-  const bytes = Buffer.allocUnsafe(Buffer.byteLength(own) + shared.length);
-  bytes.set(shared, bytes.write(own));
-  return bytes;
-}
-
-/** WebSocket text frames in one buffer. `WebSocket.send` would give the stream two pieces for each. */
-export function toWire(frames: readonly OutgoingFrame[]): Buffer {
-  const pieces: Buffer[] = [];
-  for (const frame of frames) pieces.push(...Sender.frame(payloadOf(frame), WHOLE_TEXT));
-  return Buffer.concat(pieces);
+/** What goes before the payload of a WebSocket text frame. `WebSocket.send` takes a payload only in one piece. */
+export function frameHeader(length: number): Buffer {
+  return Sender.frame({ length }, WHOLE_TEXT)[0];
 }

@@ -7,13 +7,13 @@ import { checkFrame } from "./contract-checks.js";
 /** What the frames sent so far broke of the contract. */
 export const frameFaults = [];
 
-const { send } = Connection.prototype;
-Connection.prototype.send = function (own, shared) {
-  const frame = `${own}${shared ?? ""}`;
+const { sendPieces } = Connection.prototype;
+Connection.prototype.sendPieces = function (own, shared) {
+  const frame = Buffer.concat([own, shared]).toString();
   try {
     checkFrame(JSON.parse(frame), this.caller.type === "Agent" ? "agents" : "users");
   } catch (fault) {
     frameFaults.push(fault);
   }
-  send.call(this, own, shared);
+  sendPieces.call(this, own, shared);
 };

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type Expression, sql } from "kysely";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 
@@ -15,17 +15,12 @@ export interface Chunk {
 }
 
 // Both stores know a value's length without reading it.
-const sizeOfFirst = prepare<Chunk & { rows: number }>()((db, { roomId, after, last, rows }) =>
+const sizeOfFirst = prepare<Chunk & { rows: number }>()((db, chunk) =>
   db
     .selectFrom(
-      db
-        .selectFrom("messages")
+      rowsIn(db, chunk)
         .select(["seq", sql<number>`octet_length(content) + octet_length(metadata)`.as("bytes")])
-        .where("room_id", "=", roomId)
-        .where("seq", ">", after)
-        .where("seq", "<=", last)
-        .orderBy("seq")
-        .limit(rows)
+        .limit(chunk.rows)
         .as("chunk"),
     )
     .select([
@@ -46,7 +41,10 @@ export async function firstChunk(session: Session, whole: Chunk, most: Size): Pr
   }
 }
 
-export function rowsIn({ db }: Session, { roomId, after, last }: Chunk) {
+export function rowsIn(
+  db: Session["db"],
+  { roomId, after, last }: { [Key in keyof Chunk]: Chunk[Key] | Expression<Chunk[Key]> },
+) {
   return db
     .selectFrom("messages")
     .where("room_id", "=", roomId)

@@ -1,3 +1,4 @@
+import { tooLarge } from "../../contract/fields.js";
 import { limits } from "../../contract/limits.js";
 import type { Attachment, NewMessage, SentMessage } from "../../contract/messages.js";
 import type { App } from "../app.js";
@@ -23,7 +24,7 @@ export interface SendOptions {
 export function requireFitsFrame(content: string): void {
   const limit = limits.text_encoded_bytes;
   if (content.length * 6 > limit && Buffer.byteLength(JSON.stringify(content)) > limit) {
-    throw invalid("/content", `is larger than the limit of ${limit} bytes once its mentions are tokens`);
+    throw invalid("/content", `${tooLarge(limit)} once its mentions are tokens`);
   }
 }
 

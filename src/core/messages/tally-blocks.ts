@@ -89,15 +89,15 @@ async function addBlock(app: App, tx: Tx, roomId: string): Promise<void> {
 }
 
 export async function tallyRooms(app: App, roomIds: string[], stopping?: AbortSignal): Promise<void> {
-  const fullAmong = async (ids: string[]): Promise<string[]> =>
-    (await roomsWithFullBlock(app, app.reader.behind, ids)).map(({ id }) => id);
-  const waiting = (await roomsWithFullBlock(app, app.reader, roomIds)).map(({ id }) => id);
+  const fullAmong = async (session: Session, ids: string[]): Promise<string[]> =>
+    (await roomsWithFullBlock(app, session, ids)).map(({ id }) => id);
+  const waiting = await fullAmong(app.reader, roomIds);
   while (waiting.length > 0 && !stopping?.aborted) {
     const ids = waiting.splice(0, BLOCKS_PER_COMMIT);
     await app.queue.write(async (tx) => {
       for (const id of ids) await addBlock(app, tx, id);
     });
-    waiting.unshift(...(await fullAmong(ids)));
+    waiting.unshift(...(await fullAmong(app.reader.behind, ids)));
   }
 }
 

@@ -19,7 +19,7 @@ import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/sto
 import { moveQueueTallies } from "../messages/tallies.js";
 import { sealGuards } from "../supervision/guard-state.js";
 import { scheduleReviews } from "../supervision/schedule.js";
-import { forgetRetained, type Retained, recall } from "./retained.js";
+import { type Retained, recall } from "./retained.js";
 import { loadRosters, type Roster, readRoster } from "./roster.js";
 
 export interface OpenRoom {
@@ -167,7 +167,8 @@ export class Ledger {
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
       moveQueueTallies(this.tx, this.rooms, changes),
     ]);
-    if (this.#followUps.length > 0) forgetRetained(this.tx);
+    // They write past the ledger.
+    if (this.#followUps.length > 0) this.retained?.forget();
     for (const step of this.#followUps) await step();
   }
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Tx } from "../app.js";
+import { type App, perApp, type Tx } from "../app.js";
 import type { StoredMessage } from "../messages/stored-message.js";
 import type { OpenRoom } from "./ledger.js";
 
@@ -23,19 +23,21 @@ export class Retained {
     sizeCalculation: ({ row, deliveries }) =>
       row.content.length + row.metadata.length + ROW_CHARACTERS * (deliveries.length + 1),
   });
+  epoch: object | undefined;
+
+  forget(): void {
+    for (const kept of [this.expiries, this.rooms, this.messages]) kept.clear();
+  }
 }
 
-const byEpoch = new WeakMap<object, Retained>();
+const retainedOf = perApp(() => new Retained());
 
 /** Nothing where others may write at any time, as in a cluster. */
-export function retainedBy({ epoch }: Tx): Retained | undefined {
-  if (epoch && !byEpoch.has(epoch)) byEpoch.set(epoch, new Retained());
-  return epoch && byEpoch.get(epoch);
-}
-
-/** Call when a batch writes past its ledger. */
-export function forgetRetained({ epoch }: Tx): void {
-  if (epoch) byEpoch.delete(epoch);
+export function retainedBy(app: App, { epoch }: Tx): Retained | undefined {
+  const retained = retainedOf(app);
+  if (retained.epoch !== epoch) retained.forget();
+  retained.epoch = epoch;
+  return epoch && retained;
 }
 
 /** Copies those of `ids` that are retained into `found`, and returns the others, each once. */
@@ -46,7 +48,7 @@ export function recall<Item extends object>(
 ): string[] {
   const missing = new Set<string>();
   for (const id of ids) {
-    const item = retained?.get(id);
+    const item = retained?.peek(id);
     if (item) found.set(id, item);
     else missing.add(id);
   }

@@ -28,7 +28,7 @@ function enter(ledger: Ledger, caller: Caller, roomId: string): Visit {
 }
 
 const batchRunner = perApp((app) => async (tx: Tx, jobs: RoomJob[]): Promise<Outcome[]> => {
-  const retained = retainedBy(tx);
+  const retained = retainedBy(app, tx);
   const credentialIds = jobs.map((job) => job.caller.credentialId);
   const needs = jobs.map((job) => job.needs);
   const [isLive, ledger] = await Promise.all([

@@ -43,6 +43,10 @@ const unindexed = prepare<Rooms>()((db, { ids, now }, { oneOf }) =>
   selectProgress(db, oneOf("id", ids), now).where("seq", ">", mark),
 );
 
+const searchedRows = prepare<Chunk>()((db, chunk) =>
+  rowsIn(db, chunk).select(SEARCHED_COLUMNS).where("type", "<>", "participant"),
+);
+
 function backlogsOf(app: App, session: Session, ids: string[]): Promise<Chunk[]> {
   return session.run(unindexed, { ids, now: app.clock.now() });
 }
@@ -57,10 +61,7 @@ async function indexChunk(app: App, tx: Tx, roomIds: string[]): Promise<boolean>
   for (const backlog of filed.length > 0 ? filed : await backlogsOf(app, tx, claimed)) {
     if (left.rows <= 0 || left.bytes <= 0) break;
     const chunk = await firstChunk(tx.behind, backlog, left);
-    const rows = await rowsIn(tx.behind, chunk)
-      .select(SEARCHED_COLUMNS)
-      .where("type", "<>", "participant")
-      .execute();
+    const rows = await tx.behind.run(searchedRows, chunk);
     entries.push(...rows.map((row) => entryOf(chunk.roomId, row)));
     marks.push({ room_id: chunk.roomId, indexed_seq: chunk.last });
     left.rows -= chunk.rows;

@@ -29,7 +29,7 @@ export interface RoomExport {
 async function* historyOf(app: App, caller: Caller, room: RoomRow): AsyncGenerator<HistoryRow[]> {
   for (let after = 0; after < room.seq; ) {
     const chunk = await firstChunk(app.reader, { roomId: room.id, after, last: room.seq }, CHUNK);
-    const ids = (await rowsIn(app.reader, chunk).select("id").execute()).map(({ id }) => id);
+    const ids = (await rowsIn(app.reader.db, chunk).select("id").execute()).map(({ id }) => id);
     const rows = await readRows(app, ids);
     await requireValid(app, app.reader, caller);
     await requireSeat(app.reader, caller.id, room.id);

@@ -14,7 +14,7 @@ import type { Dialect, SaveTarget, Session, Writer } from "../engine.js";
 import { type KeyedTable, Lookup } from "../lookup.js";
 import type { PreparedQuery } from "../prepared-query.js";
 import type { Tables } from "../tables/index.js";
-import type { Row } from "./sqlite-connection.js";
+import type { Row } from "./row-layout.js";
 
 export const sqliteDialect: Dialect = {
   name: "sqlite",

@@ -1,7 +1,8 @@
 import type { SaveTarget } from "../engine.js";
 import { KEYS, type KeyedTable } from "../lookup.js";
 import type { Tables } from "../tables/index.js";
-import { asRow, type Cells, type Row, type Save } from "./sqlite-connection.js";
+import type { Cells, Row, RowLayout } from "./row-layout.js";
+import type { Save } from "./sqlite-connection.js";
 
 /** The tables that every send or mark writes to. */
 const STAGED: readonly string[] = [
@@ -32,21 +33,23 @@ export class StagedRows {
 
   constructor(
     table: KeyedTable,
-    readonly columns: string[],
+    readonly layout: RowLayout,
   ) {
     const [first, second = first] = KEYS[table];
-    this.#first = columns.indexOf(first);
-    this.#second = columns.indexOf(second);
+    this.#first = layout.columns.indexOf(first);
+    this.#second = layout.columns.indexOf(second);
   }
 
   add(target: SaveTarget, cells: Cells): void {
-    const siblings = this.#entries.get(cells[this.#first]);
-    const entry = siblings?.find((sibling) => sibling.cells[this.#second] === cells[this.#second]);
+    const entry = this.#find(cells);
     if (entry) {
       entry.cells = cells;
       // An insert that is still to come saves every column.
       if (entry.targets[0]?.onConflict && !entry.targets.includes(target)) entry.targets.push(target);
-    } else if (siblings) siblings.push({ cells, targets: [target] });
+      return;
+    }
+    const siblings = this.#entries.get(cells[this.#first]);
+    if (siblings) siblings.push({ cells, targets: [target] });
     else this.#entries.set(cells[this.#first], [{ cells, targets: [target] }]);
   }
 
@@ -54,13 +57,10 @@ export class StagedRows {
   lookUp(ids: string[], readStored: (ids: string[]) => Row[]): Row[] {
     const staged: Row[] = [];
     for (const id of ids)
-      for (const { cells } of this.#entries.get(id) ?? []) staged.push(asRow(this.columns, cells));
+      for (const { cells } of this.#entries.get(id) ?? []) staged.push(this.layout.toRow(cells));
     if (this.#first === this.#second)
       return [...staged, ...readStored(ids.filter((id) => !this.#entries.has(id)))];
-    const [first, second] = [this.columns[this.#first], this.columns[this.#second]] as [string, string];
-    const isCurrent = (stored: Row): boolean =>
-      !this.#entries.get(stored[first])?.some(({ cells }) => cells[this.#second] === stored[second]);
-    return [...staged, ...readStored(ids).filter(isCurrent)];
+    return [...staged, ...readStored(ids).filter((stored) => !this.#find(this.layout.toCells(stored)))];
   }
 
   /** The saves that bring the table up to date. */
@@ -71,6 +71,12 @@ export class StagedRows {
         for (const target of targets) byTarget.get(target)?.push(cells) ?? byTarget.set(target, [cells]);
       }
     }
-    return [...byTarget].map(([target, values]) => [target, this.columns, values]);
+    return [...byTarget].map(([target, values]) => [target, this.layout.columns, values]);
+  }
+
+  #find(cells: Cells): Entry | undefined {
+    return this.#entries
+      .get(cells[this.#first])
+      ?.find((entry) => entry.cells[this.#second] === cells[this.#second]);
   }
 }

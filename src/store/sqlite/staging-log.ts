@@ -1,13 +1,7 @@
 import type { SaveTarget } from "../engine.js";
 import type { KeyedTable } from "../lookup.js";
-import {
-  asCells,
-  asRow,
-  type Cells,
-  type Row,
-  type Save,
-  type SqliteConnection,
-} from "./sqlite-connection.js";
+import { type Cells, layoutOf, type Row } from "./row-layout.js";
+import type { Save, SqliteConnection } from "./sqlite-connection.js";
 import { StagedRows } from "./staged-rows.js";
 
 /** Enough for a busy room's rows to share their index pages, and little enough to file in about 15 ms. */
@@ -62,8 +56,7 @@ export class StagingLog {
     this.#clear();
     for (const { saves } of this.#connection.query("select saves from staged_writes order by id").rows) {
       for (const [target, columns, values] of JSON.parse(saves as string) as Save[]) {
-        const rows = values.map((cells) => asRow(columns, cells));
-        this.add(target, rows);
+        this.add(target, values.map(layoutOf(columns).toRow));
       }
     }
     this.#unwritten = [];
@@ -73,16 +66,18 @@ export class StagingLog {
   add(target: SaveTarget, rows: readonly Row[]): void {
     if (!rows[0]) return;
     const staged =
-      this.#tables.get(target.table) ?? new StagedRows(target.table as KeyedTable, Object.keys(rows[0]));
+      this.#tables.get(target.table) ??
+      new StagedRows(target.table as KeyedTable, layoutOf(Object.keys(rows[0])));
     this.#tables.set(target.table, staged);
+    // JSON.stringify is slow on the arrays that `map` makes.
     const values: Cells[] = [];
     for (const row of rows) {
-      const cells = asCells(staged.columns, row);
+      const cells = staged.layout.toCells(row);
       for (const cell of cells) this.#characters += weightOf(cell);
       staged.add(target, cells);
       values.push(cells);
     }
-    this.#unwritten.push([target, staged.columns, values]);
+    this.#unwritten.push([target, staged.layout.columns, values]);
   }
 
   /** Answers a `Lookup`. `readStored` answers one from the table alone. */

@@ -5,7 +5,8 @@
  */
 import type { QueryResult } from "kysely";
 import { type Isolation, type Session, StoreUnavailableError, type Writer } from "../engine.js";
-import type { Row, SqliteConnection } from "./sqlite-connection.js";
+import type { Row } from "./row-layout.js";
+import type { SqliteConnection } from "./sqlite-connection.js";
 import { type Backend, SqliteSession } from "./sqlite-session.js";
 import { isStaged, touchesStaged } from "./staged-rows.js";
 import { StagingLog } from "./staging-log.js";
