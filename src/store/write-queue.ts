@@ -24,6 +24,9 @@ interface Waiting {
 /** Bounds how long one commit can keep the event loop from other work. */
 const MAX_GROUP = 256;
 
+const doNothing = async (_: unknown, jobs: undefined[]): Promise<Outcome[]> =>
+  jobs.map((value) => ({ ok: true, value }));
+
 /**
  * Commits everything that arrives in one turn of the event loop together, so that one sync serves many
  * writes. A promise settles only after the commit, and one failing write never fails its neighbours.
@@ -51,6 +54,12 @@ export class WriteQueue<Event> {
   /** Runs with the other jobs for the same runner, after the commit's plain actions. It must not change access. */
   batch<Job, Result>(runner: BatchRunner<Event, Job>, job: Job): Promise<Result> {
     return this.#enqueue(runner as BatchRunner<never, never>, job);
+  }
+
+  /** Resolves once the writes that have arrived by the next turn of the event loop are committed. */
+  async giveWay(): Promise<void> {
+    await new Promise(setImmediate);
+    if (this.#waiting.length > 0) await this.batch(doNothing, undefined);
   }
 
   async idle(): Promise<void> {

@@ -3,6 +3,7 @@ import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import type { App, Tx } from "../app.js";
 import { SECOND } from "../clock.js";
+import { inTurn } from "../long-work.js";
 import { followRooms, isKept } from "../rooms/follow-rooms.js";
 import {
   BLOCK,
@@ -19,7 +20,7 @@ const BLOCK_ROWS = 500;
 const GROUP_BLOCKS = 32;
 /** The newest rows stay out of the blocks, because their deliveries are the ones that still change. */
 const FRESH_ROWS = 250;
-const BLOCKS_PER_COMMIT = 4;
+const BLOCKS_PER_COMMIT = 3;
 
 function roomsWithFullBlock(app: App, { db, dialect }: Session, roomIds: string[]) {
   return db
@@ -94,9 +95,11 @@ export async function tallyRooms(app: App, roomIds: string[], stopping?: AbortSi
   const waiting = await fullAmong(app.reader, roomIds);
   while (waiting.length > 0 && !stopping?.aborted) {
     const ids = waiting.splice(0, BLOCKS_PER_COMMIT);
-    await app.queue.write(async (tx) => {
-      for (const id of ids) await addBlock(app, tx, id);
-    });
+    await inTurn(app, () =>
+      app.queue.write(async (tx) => {
+        for (const id of ids) await addBlock(app, tx, id);
+      }),
+    );
     waiting.unshift(...(await fullAmong(app.reader.behind, ids)));
   }
 }

@@ -4,6 +4,7 @@ import { overwriting } from "../../store/overwriting.js";
 import type { Tables } from "../../store/tables/index.js";
 import type { App, Tx } from "../app.js";
 import { eraseSomeFiles } from "../files/removal.js";
+import { inTurn } from "../long-work.js";
 import { eraseSomeTasks } from "../tasks/erase-tasks.js";
 import { eraseSomeStandIns } from "../transfer/stand-ins.js";
 import { eraseSomeRows } from "./erase-rows.js";
@@ -59,11 +60,13 @@ async function purgeRoom(app: App, roomId: string, stopping: AbortSignal): Promi
   for (const step of steps) {
     for (let more = true; more; ) {
       if (stopping.aborted) return;
-      more = await app.queue.write(async (tx) => {
-        // An import that had only just fallen due may have been finished meanwhile.
-        const isDue = await dueRooms(app, tx).where("id", "=", roomId).executeTakeFirst();
-        return isDue !== undefined && step(tx, roomId);
-      });
+      more = await inTurn(app, () =>
+        app.queue.write(async (tx) => {
+          // An import that had only just fallen due may have been finished meanwhile.
+          const isDue = await dueRooms(app, tx).where("id", "=", roomId).executeTakeFirst();
+          return isDue !== undefined && step(tx, roomId);
+        }),
+      );
     }
   }
 }

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { App } from "../app.js";
 import { DAY } from "../clock.js";
+import { inTurn } from "../long-work.js";
 import { LogReader, type Source } from "../messages/log-reader.js";
 import { series } from "../messages/tallies.js";
 import { allRooms } from "../rooms/follow-rooms.js";
@@ -29,7 +30,8 @@ export async function expireToolEvents(app: App, stopping: AbortSignal): Promise
       for (let more = true; more; await nextTurn()) {
         if (stopping.aborted) return;
         const seqs = await oldestToolEvents(app, id, last);
-        more = seqs.length > 0 && (await app.queue.write((tx) => eraseSomeRows(tx, id, seqs)));
+        more =
+          seqs.length > 0 && (await inTurn(app, () => app.queue.write((tx) => eraseSomeRows(tx, id, seqs))));
       }
     }
   }

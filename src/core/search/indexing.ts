@@ -2,6 +2,7 @@
  * A send does nothing for search. Each room has a mark, behind which its rows are indexed; a chunk of entries
  * and the new mark are saved in one transaction, so a crash or a second node can neither skip nor repeat a row.
  */
+
 import { setTimeout as delay } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Session } from "../../store/engine.js";
@@ -9,6 +10,7 @@ import { prepare } from "../../store/prepared-query.js";
 import type { MessageRow } from "../../store/tables/rooms.js";
 import type { Outcome } from "../../store/write-queue.js";
 import { type App, perApp, type Tx } from "../app.js";
+import { inTurn } from "../long-work.js";
 import { type Chunk, firstChunk, rowsIn, type Size } from "../messages/chunks.js";
 import { isKept } from "../rooms/follow-rooms.js";
 import { entryOf, SEARCHED_COLUMNS } from "./entries.js";
@@ -88,7 +90,8 @@ export async function indexRooms(app: App, roomIds: string[], stopping?: AbortSi
   for (let chunks = 1; waiting.length > 0; chunks++) {
     if (stopping?.aborted) return false;
     const ids = waiting.splice(0, ROOMS_PER_CHUNK).map(({ roomId }) => roomId);
-    if (!(await app.queue.batch(chunkRunner(app), ids))) await delay(OTHER_NODE_WAIT_MS);
+    const madeProgress = await inTurn(app, () => app.queue.batch(chunkRunner(app), ids));
+    if (!madeProgress) await delay(OTHER_NODE_WAIT_MS);
     const reached = await app.reader.behind.run(progress, { ids, now: app.clock.now() });
     waiting.unshift(...reached.filter(({ roomId, after }) => after < (goals.get(roomId) as number)));
     if (waiting.length === 0 || chunks % CHUNKS_PER_TIDY === 0)

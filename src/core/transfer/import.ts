@@ -3,14 +3,14 @@
  * for deletion, a while ahead. One last write lifts the mark and seats the owner; after any failure, a crash
  * included, nobody has seen the room and the purge takes it.
  */
-import pLimit from "p-limit";
 import { limits } from "../../contract/limits.js";
 import type { MessageRow, RoomRow } from "../../store/tables/rooms.js";
-import { type App, perApp, type Tx } from "../app.js";
+import type { App, Tx } from "../app.js";
 import { HOUR } from "../clock.js";
 import { ApiError, invalid, unavailable } from "../errors.js";
 import { requireFileSize } from "../files/size.js";
 import { type Caller, writeAs } from "../identity/caller.js";
+import { inTurn } from "../long-work.js";
 import { tallyRooms } from "../messages/tally-blocks.js";
 import { seatMember } from "../rooms/membership.js";
 import { withRoom } from "../rooms/room-writes.js";
@@ -30,9 +30,6 @@ export interface ImportedFile {
   /** Aborts when nobody waits for the answer, who would then not know that the room exists. */
   abandoned: AbortSignal;
 }
-
-/** However many imports are under way, a commit carries one batch, so sends never wait behind a pile. */
-const batchTurns = perApp(() => pLimit(1));
 
 function unfinished(app: App, { db }: Tx, roomId: string) {
   return db.updateTable("rooms").where("id", "=", roomId).where("deleted_at", ">", app.clock.now());
@@ -76,7 +73,7 @@ async function storeRows(app: App, caller: Caller, roomId: string, file: Importe
     await refuseRepeatedIds(app, rows, count);
     await order.place(rows);
     const saveStandIns = converter.standIns.takeUnsaved();
-    await batchTurns(app)(() =>
+    await inTurn(app, () =>
       writeAs(app, caller, async (tx) => {
         await advance(app, tx, roomId);
         await saveStandIns(tx);

@@ -43,8 +43,6 @@ function openForWriting(path: string): Database.Database {
   writing.pragma("synchronous = FULL");
   // On macOS a plain sync ends in the drive's cache. Other systems ignore this.
   writing.pragma("fullfsync = ON");
-  // A checkpoint stops everything. Fewer pages shorten it, but have busy pages copied more often.
-  writing.pragma("wal_autocheckpoint = 3000");
   writing.pragma("journal_size_limit = 67108864");
   writing.pragma("temp_store = MEMORY");
   return writing;

@@ -85,9 +85,13 @@ export class StagingLog {
     return this.#tables.get(table)?.lookUp(ids, readStored) ?? readStored(ids);
   }
 
-  /** Puts all that was added into the open transaction, in the log or in the tables. */
+  /** Its size, as a multiple of that at which it should be filed. */
+  get fullness(): number {
+    return this.#characters / MOST_CHARACTERS;
+  }
+
+  /** Puts all that was added since the last call, and is not yet filed, into the open transaction. */
   write(): void {
-    if (this.#characters > MOST_CHARACTERS) this.file();
     if (this.#unwritten.length === 0) return;
     this.#connection.query("insert into staged_writes (saves) values (?)", [JSON.stringify(this.#unwritten)]);
     this.#unwritten = [];

@@ -13,6 +13,13 @@ import { StagingLog } from "./staging-log.js";
 
 const isLockedOut = (error: unknown): boolean => (error as { code?: string }).code === "SQLITE_BUSY";
 
+/** A checkpoint stops everything. Fewer pages shorten it, but have busy pages copied more often. */
+const CHECKPOINT_PAGES = 3000;
+/** Filing and checkpoints wait for a transaction quicker than this, so that their stalls do not add up, */
+const QUICK_MS = 10;
+/** until they are this many times overdue. */
+const MOST_OVERDUE = 1.5;
+
 function stagingBackend(writing: SqliteConnection, log: StagingLog): Backend {
   return {
     query(text, parameters) {
@@ -41,6 +48,8 @@ export class Staging {
   readonly #stagingWriter: Writer;
   /** Set while a batch is open, when the log is neither whole nor free to be filed. */
   #waitingReads: (() => void)[] | undefined;
+  #lockedAt = 0;
+  #checkpointPages = 0;
 
   constructor(writing: SqliteConnection, { isServer }: { isServer: boolean }) {
     this.#writing = writing;
@@ -66,7 +75,9 @@ export class Staging {
   }
 
   commit(): void {
+    if (this.#log.fullness > this.#allowance()) this.#log.file();
     this.#log.write();
+    this.#checkpointAt(CHECKPOINT_PAGES * this.#allowance());
     this.#writing.query("commit");
     this.#releaseReads();
   }
@@ -137,7 +148,17 @@ export class Staging {
     }
   }
 
+  #checkpointAt(pages: number): void {
+    if (pages !== this.#checkpointPages) this.#writing.execute(`pragma wal_autocheckpoint = ${pages}`);
+    this.#checkpointPages = pages;
+  }
+
+  #allowance(): number {
+    return performance.now() - this.#lockedAt < QUICK_MS ? 1 : MOST_OVERDUE;
+  }
+
   #lock(): void {
+    this.#lockedAt = performance.now();
     this.#writing.query("begin immediate");
     this.#log.refresh();
   }
