@@ -43,3 +43,31 @@ export class SetMap<Key, Value> {
     for (const set of this.#sets.values()) yield* set;
   }
 }
+
+/** The items that were set last: at least `most` by weight, and at most about twice that. Cheaper than an LRU cache. */
+export class Recent<Item> {
+  #newer = new Map<string, Item>();
+  #older = new Map<string, Item>();
+  #weight = 0;
+
+  constructor(
+    readonly most: number,
+    readonly weigh: (item: Item) => number,
+  ) {}
+
+  get(key: string): Item | undefined {
+    return this.#newer.get(key) ?? this.#older.get(key);
+  }
+
+  set(key: string, item: Item): void {
+    this.#newer.set(key, item);
+    this.#weight += this.weigh(item);
+    if (this.#weight > this.most) [this.#older, this.#newer, this.#weight] = [this.#newer, new Map(), 0];
+  }
+
+  clear(): void {
+    this.#older.clear();
+    this.#newer.clear();
+    this.#weight = 0;
+  }
+}

@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest, RouteOptions } from "fastify";
+import type { FastifyInstance, FastifyRequest, onRequestHookHandler, RouteOptions } from "fastify";
 import { limits } from "../contract/limits.js";
 import { type Access, addressOf, type RouteSpec } from "../contract/route.js";
 import { type RouteKey, routes } from "../contract/routes/index.js";
@@ -19,18 +19,23 @@ declare module "fastify" {
 }
 
 /** Runs before the body is read, so that a stranger cannot make the server buffer one. */
-function guard(
-  app: App,
-  access: Access,
-  { rechecksCaller }: Binding,
-): (request: FastifyRequest) => Promise<void> {
-  return async (request) => {
-    const secret = requestSecret(app, request.raw);
-    const caller = (rechecksCaller && recallCaller(app, secret)) || (await authenticate(app, secret));
+function guard(app: App, access: Access, { rechecksCaller }: Binding): onRequestHookHandler {
+  function letIn(request: FastifyRequest, caller: Caller): void {
     request.caller = caller;
     admit(app, caller);
     requireKind(caller, access);
+  }
+  async function askStore(request: FastifyRequest, secret: string): Promise<void> {
+    const caller = await authenticate(app, secret);
+    letIn(request, caller);
     if (access === "admin") await requireAdmin(app.reader, caller);
+  }
+  return (request, _, done) => {
+    const secret = requestSecret(app, request.raw);
+    const recalled = rechecksCaller && access !== "admin" && recallCaller(app, secret);
+    if (!recalled) return void askStore(request, secret).then(() => done(), done);
+    letIn(request, recalled);
+    done();
   };
 }
 

@@ -7,6 +7,8 @@ import { welcome } from "./welcome.js";
 
 const SHUTDOWN_GRACE = 20 * SECOND;
 const LOG_FLUSH_MS = 100;
+/** Each waiting line is dozens of small strings, which every garbage collection would copy. */
+const LOG_FLUSH_LINES = 32;
 const MAX_UNWRITTEN_LOG_BYTES = 16 * 1024 * 1024;
 
 async function logStream(): Promise<DestinationStream> {
@@ -18,9 +20,13 @@ async function logStream(): Promise<DestinationStream> {
   // The stream's own buffering measures all that it holds at each line, which showed in profiles.
   const lines: string[] = [];
   const flush = (): boolean => stream.write(lines.splice(0).join(""));
+  let timer: NodeJS.Timeout | undefined;
   return {
     write(line) {
-      if (lines.push(line) === 1) setTimeout(flush, LOG_FLUSH_MS);
+      if (lines.push(line) === 1) timer = setTimeout(flush, LOG_FLUSH_MS);
+      if (lines.length < LOG_FLUSH_LINES) return;
+      clearTimeout(timer);
+      flush();
     },
   };
 }

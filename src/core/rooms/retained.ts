@@ -1,5 +1,5 @@
-import { LRUCache } from "lru-cache";
 import { type App, perApp, type Tx } from "../app.js";
+import { Recent } from "../collections.js";
 import type { StoredMessage } from "../messages/stored-message.js";
 import type { OpenRoom } from "./ledger.js";
 
@@ -13,16 +13,13 @@ const ROW_CHARACTERS = 300;
 export class Retained {
   /** When each credential that was found live expires. */
   readonly expiries = new Map<string, number>();
-  readonly rooms = new LRUCache<string, OpenRoom>({
-    maxSize: 30_000,
-    sizeCalculation: ({ roster }) => roster.size + 1,
-  });
+  readonly rooms = new Recent<OpenRoom>(15_000, ({ roster }) => roster.size + 1);
   /** New mentions, whose receipts and marks follow within moments. All whom they name are in their room. */
-  readonly messages = new LRUCache<string, StoredMessage>({
-    maxSize: 4 * 1024 * 1024,
-    sizeCalculation: ({ row, deliveries }) =>
+  readonly messages = new Recent<StoredMessage>(
+    2 * 1024 * 1024,
+    ({ row, deliveries }) =>
       row.content.length + row.metadata.length + ROW_CHARACTERS * (deliveries.length + 1),
-  });
+  );
   epoch: object | undefined;
 
   forget(): void {
@@ -42,13 +39,13 @@ export function retainedBy(app: App, { epoch }: Tx): Retained | undefined {
 
 /** Copies those of `ids` that are retained into `found`, and returns the others, each once. */
 export function recall<Item extends object>(
-  retained: LRUCache<string, Item> | undefined,
+  retained: Recent<Item> | undefined,
   ids: Iterable<string>,
   found: Map<string, Item>,
 ): string[] {
   const missing = new Set<string>();
   for (const id of ids) {
-    const item = retained?.peek(id);
+    const item = retained?.get(id);
     if (item) found.set(id, item);
     else missing.add(id);
   }
