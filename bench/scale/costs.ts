@@ -1,6 +1,6 @@
 import { callTool } from "../load/mcp-call.js";
 import { messageText } from "../load/message-text.js";
-import type { Member } from "../peers/roster.js";
+import type { Member, Room } from "../peers/roster.js";
 import { median } from "../statistics.js";
 import { jsonBody, type Workspace } from "./workspace.js";
 
@@ -22,7 +22,8 @@ interface Reply {
   metadata: { total_pages: number; next_cursor: string };
 }
 
-async function callsTo({ request, room, messages, deployment }: Workspace): Promise<Record<string, Call>> {
+async function callsTo(workspace: Workspace): Promise<Record<string, Call>> {
+  const { request, room, backlogged, messages, deployment } = workspace;
   const { id, watcher, agent, sender } = room;
   const get =
     (caller: Member, path: string, isEmpty = false) =>
@@ -47,6 +48,18 @@ async function callsTo({ request, room, messages, deployment }: Workspace): Prom
     };
   }
 
+  async function backlogCalls({ id, agent }: Room): Promise<Record<string, Call>> {
+    const queue = `/agent/chats/${id}/messages`;
+    const head = (await get(agent, `${queue}/next`)()).data as { id: string };
+    await request(agent, `${queue}/${head.id}/processing`, { method: "POST" });
+    return {
+      "Backlog: `/next` in the room": get(agent, `${queue}/next`),
+      "Backlog: `/next` across rooms, during a turn": get(agent, "/agent/messages/next", true),
+      "Backlog: the agent's queue": get(agent, `${queue}?page_size=${PAGE_SIZE}`),
+      "Backlog: room status": get(watcher, `/me/chats/${id}/status`),
+    };
+  }
+
   const search = (caller: Member, words: string, isEmpty = false): Call =>
     get(caller, `/${caller === watcher ? "me" : "agent"}/search?q=${encodeURIComponent(words)}`, isEmpty);
   const tool = (name: string, input: object) => () => callTool(deployment.httpPort, watcher, name, input);
@@ -65,6 +78,7 @@ async function callsTo({ request, room, messages, deployment }: Workspace): Prom
     "Unread counts": get(watcher, "/me/unread"),
     Inbox: get(watcher, "/me/inbox"),
     "Room status": get(watcher, `/me/chats/${id}/status`),
+    ...(await backlogCalls(backlogged)),
     "Search, common words": search(watcher, COMMON_WORDS),
     "Search, a common word and one of one old row": search(watcher, "ref 17"),
     "Search, no match": search(watcher, "con absent", true),

@@ -8,8 +8,6 @@ import { messageText } from "../load/message-text.js";
 import type { Room } from "../peers/roster.js";
 
 const ROWS_PER_WRITE = 5000;
-/** The mentions among this many of the newest rows are still in the agent's queue. */
-const UNFINISHED_ROWS = 100;
 const TYPES = ["text", "tool_call", "text", "tool_result"] as const;
 
 function rowAt({ id, sender, agent }: Room, index: number, seq: number): MessageRow {
@@ -37,7 +35,13 @@ function processed(delivery: DeliveryRow): DeliveryRow {
   return { ...delivery, status: "processed", due_at: null, attempt_count: 1, attempts, delivered_at: now };
 }
 
-async function appendRows(tx: Tx, room: Room, first: number, total: number): Promise<void> {
+export interface History {
+  total: number;
+  /** The mentions among this many of the newest rows are still in the agent's queue. */
+  unfinished: number;
+}
+
+async function appendRows(tx: Tx, room: Room, first: number, { total, unfinished }: History): Promise<void> {
   const { seq } = await tx.db
     .selectFrom("rooms")
     .select("seq")
@@ -48,7 +52,7 @@ async function appendRows(tx: Tx, room: Room, first: number, total: number): Pro
   const deliveries = rows.flatMap((row, offset) => {
     if (row.type !== "text") return [];
     const delivery = newDelivery(row, room.agent.id, false, Date.now());
-    return first + offset < total - UNFINISHED_ROWS ? processed(delivery) : delivery;
+    return first + offset < total - unfinished ? processed(delivery) : delivery;
   });
   await tx.saveMany({ table: "messages" }, rows);
   await tx.saveMany({ table: "deliveries" }, deliveries);
@@ -60,9 +64,9 @@ async function appendRows(tx: Tx, room: Room, first: number, total: number): Pro
 }
 
 /** Writes a history faster than requests could, then indexes and tallies it with the server's own code. */
-export async function seedRoom(store: App, room: Room, total: number): Promise<void> {
-  for (let first = 0; first < total; first += ROWS_PER_WRITE) {
-    await store.queue.write((tx) => appendRows(tx, room, first, total));
+export async function seedRoom(store: App, room: Room, history: History): Promise<void> {
+  for (let first = 0; first < history.total; first += ROWS_PER_WRITE) {
+    await store.queue.write((tx) => appendRows(tx, room, first, history));
   }
   // A store that grew over time would have its statistics by now.
   if (store.reader.dialect.name === "postgres") await store.queue.write((tx) => tx.execute("analyze"));

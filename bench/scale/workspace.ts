@@ -11,6 +11,7 @@ import type { Deployment } from "../targets/target.js";
 import { seedRoom } from "./seed.js";
 
 const ROOM_COUNT = 20;
+const BACKLOG_SHARE = 0.2;
 
 interface Body {
   method: string;
@@ -18,10 +19,12 @@ interface Body {
   headers?: Record<string, string>;
 }
 
-/** A running server whose messages are nearly all in one room, which is the hardest place for them to be. */
+/** A running server whose messages are mostly in one room, which is the hardest place for them to be. */
 export interface Workspace {
   deployment: Deployment;
   room: Room;
+  /** Has a fifth as many rows, and its agent has finished none of the mentions among them. */
+  backlogged: Room;
   messages: number;
   /** A second way into the server's store, like the one that the command line has. */
   store: App;
@@ -67,6 +70,10 @@ export async function startWorkspace(
   for (const { id, agent } of deployment.rooms)
     await request(agent, `/agent/chats/${id}/events`, jsonBody({ event }));
   const room = deployment.rooms[0] as Room;
-  await deployment.whileStopped(() => seedRoom(store, room, messages));
-  return { deployment, room, messages, store, request };
+  const backlogged = deployment.rooms[2] as Room;
+  await deployment.whileStopped(async () => {
+    await seedRoom(store, room, { total: messages, unfinished: 100 });
+    await seedRoom(store, backlogged, { total: messages * BACKLOG_SHARE, unfinished: Infinity });
+  });
+  return { deployment, room, backlogged, messages, store, request };
 }

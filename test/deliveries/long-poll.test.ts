@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { openDirectly, seedRows, times } from "../support/seed.js";
 import { roomWithAgent } from "../support/workspace.js";
 
 const ANY_ROOM = "/agent/messages/next";
@@ -31,6 +32,27 @@ test("one queue spans all rooms, oldest first, passing over a room with a turn u
   expect((await bot.get(ANY_ROOM)).status).toBe(204);
   await bot.mark(room, first, "processed");
   expect((await bot.must("GET", ANY_ROOM)).id).toBe(behind);
+});
+
+test("the oldest free mention is found behind long backlogs in busy and archived rooms", async () => {
+  const { workspace, alice, bot, room, clock } = await roomWithAgent();
+  const [archived, younger, older] = [await alice.room(bot), await alice.room(bot), await alice.room(bot)];
+  const engine = await openDirectly(workspace);
+  const backlog = times(150, () => ({ sender: alice, mentions: [bot] }));
+  const [claimed] = await seedRows(engine, room, backlog);
+  await seedRows(engine, archived, backlog);
+  await bot.mark(room, claimed, "processing");
+  await alice.must("POST", `/me/chats/${archived}/archive`);
+  expect((await bot.get(ANY_ROOM)).status).toBe(204);
+
+  await clock.advance(1000);
+  const first = await alice.say(older, "first", bot);
+  const second = await alice.say(younger, "second", bot);
+  await alice.say(older, "third", bot);
+
+  expect((await bot.must("GET", ANY_ROOM)).id).toBe(first);
+  await bot.mark(older, first, "processing", "processed");
+  expect((await bot.must("GET", ANY_ROOM)).id).toBe(second);
 });
 
 test("a turn that has gone silent no longer blocks its room", async () => {

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -62,5 +62,26 @@ test.runIf(canMount)(
     rmSync(filler);
 
     await traffic.verify();
+  },
+);
+
+test.runIf(spawnSync("prlimit", ["--version"]).status === 0)(
+  "a server that can write no more still shows its staged rows, and stops without losing them",
+  async () => {
+    const storage = await temporaryStorage();
+    const server = await serve(storage);
+    const owner = await server.user("owner");
+    const bot = await owner.agent("Bot");
+    const room = await owner.room(bot);
+    const id = await owner.say(room, "Acknowledged", bot);
+
+    execFileSync("prlimit", ["--pid", `${server.child.pid}`, "--fsize=1"]);
+
+    expect(await bot.must("GET", `/agent/chats/${room}/context`)).toMatchObject([{ id }]);
+    expect((await bot.post(`/agent/chats/${room}/messages/${id}/processing`)).status).toBe(503);
+    expect((await owner.post("/me/chats", { chat: {} })).status).toBe(503);
+    expect(await server.stop()).toBe(0);
+    const again = new Actor(await serve(storage), bot);
+    expect(await again.must("GET", `/agent/chats/${room}/messages?status=pending`)).toMatchObject([{ id }]);
   },
 );

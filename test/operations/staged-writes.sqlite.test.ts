@@ -2,7 +2,9 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { sql } from "kysely";
+import { expect, onTestFinished, test } from "vitest";
+import { StoreUnavailableError } from "../../src/store/engine.js";
 import { Lookup } from "../../src/store/lookup.js";
 import { openStore, sqlitePath } from "../../src/store/open-store.js";
 import { backUp, restore } from "../../src/store/sqlite/backup.js";
@@ -151,4 +153,21 @@ test("every reader sees exactly what is committed, through rollbacks, commands a
     }
   });
   await fc.assert(history, { seed: 1, numRuns: 60 });
+});
+
+test("while another program holds the lock, a read of staged rows fails plainly, and works afterwards", async () => {
+  const rig = new Rig();
+  await rig.open(temporaryFolder());
+  onTestFinished(() => rig.close());
+  const batch = (work) => rig.server.transact("shared", (tx) => work(tx).then(() => []));
+  const rows = [{ message_id: "m1", agent_id: "a", ...blank }];
+  await batch((tx) => sql`pragma busy_timeout = 0`.execute(tx.db));
+  await batch((tx) => tx.saveMany({ table: "deliveries" }, rows));
+  const other = new Database(sqlitePath(rig.dataDir)).exec("begin immediate");
+
+  await expect(allRows(rig.server.reader)).rejects.toThrow(StoreUnavailableError);
+  await expect(batch(async () => {})).rejects.toThrow(StoreUnavailableError);
+  other.close();
+
+  expect(await allRows(rig.server.reader)).toEqual(rows);
 });

@@ -1,28 +1,13 @@
-import { sql } from "kysely";
 import type { Message } from "../../contract/messages.js";
-import { prepare } from "../../store/prepared-query.js";
 import type { App } from "../app.js";
 import { SECOND } from "../clock.js";
 import type { Caller } from "../identity/caller.js";
 import { settingsOf } from "../rooms/room-settings.js";
 import { findSeat, requireSeat } from "../rooms/seat.js";
+import { headInAnyRoom, headInRoom } from "./head-of-line.js";
 import { type Look, longPoll, type Wait } from "./long-poll.js";
-import { type Due, offer, selectDue, selectDueInRoom } from "./offers.js";
+import { type Due, offer } from "./offers.js";
 import { openTurns } from "./turns.js";
-
-// Work that keeps its place has the lowest `due_at`, so one index probe finds the head of the line.
-const headOfRoom = prepare<{ agentId: string; roomId: string }>()((db, { agentId, roomId }) =>
-  selectDueInRoom(db, agentId, roomId).orderBy("due_at").orderBy("seq").limit(sql.lit(1)),
-);
-
-const headOfAllRooms = prepare<{ agentId: string; busy: string[] }>()((db, { agentId, busy }, { oneOf }) =>
-  selectDue(db)
-    .where("agent_id", "=", agentId)
-    .where((eb) => eb.not(oneOf("room_id", busy)))
-    .orderBy("due_at")
-    .orderBy("seq")
-    .limit(sql.lit(1)),
-);
 
 async function offerHead(
   app: App,
@@ -45,7 +30,7 @@ export function nextInRoom(
   wait?: Wait,
 ): Promise<Message | undefined> {
   return longPoll(app, caller, wait, async function look(): Promise<Look<Message>> {
-    const [head] = await app.reader.run(headOfRoom, { agentId: caller.id, roomId });
+    const head = await headInRoom(app.reader, caller.id, roomId);
     // The query has checked the seat for whatever it found.
     if (!head) await requireSeat(app.reader, caller.id, roomId);
     const result = await offerHead(app, caller, head);
@@ -63,7 +48,7 @@ export function nextInAnyRoom(app: App, caller: Caller, wait?: Wait): Promise<Me
       }))
       .filter(({ lapsesAt }) => lapsesAt > app.clock.now());
     const busy = underWay.map(({ room_id }) => room_id);
-    const [head] = await app.reader.run(headOfAllRooms, { agentId: caller.id, busy });
+    const head = await headInAnyRoom(app.reader, caller.id, busy);
     const result = await offerHead(app, caller, head);
     if (result === "changed") return look();
     if ("found" in result) return result;

@@ -1,8 +1,7 @@
-import { type Expression, type ExpressionBuilder, sql } from "kysely";
+import { type Expression, sql } from "kysely";
 import type { Message } from "../../contract/messages.js";
 import type { Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
-import type { Tables } from "../../store/tables/index.js";
 import type { DeliveryRow } from "../../store/tables/rooms.js";
 import type { App } from "../app.js";
 import type { Caller } from "../identity/caller.js";
@@ -16,8 +15,9 @@ export type Due = Pick<DeliveryRow, "message_id" | "room_id" | "seq" | "status">
 type Id = Expression<string>;
 
 /** Selects the room's id if it is open, and the agent is neither blocked nor stopped in it. */
-function workableRoom({ selectFrom }: ExpressionBuilder<Tables, "deliveries">, agentId: Id, roomId: Id) {
-  return selectFrom("participants")
+export function workableRoom(db: Session["db"], agentId: Id, roomId: Id) {
+  return db
+    .selectFrom("participants")
     .innerJoin("rooms", "rooms.id", "participants.room_id")
     .select("participants.room_id")
     .where("rooms.status", "<>", "archived")
@@ -27,7 +27,7 @@ function workableRoom({ selectFrom }: ExpressionBuilder<Tables, "deliveries">, a
     .where("stopped_at", "is", null);
 }
 
-function selectOffered(db: Session["db"]) {
+export function selectOffered(db: Session["db"]) {
   return db
     .selectFrom("deliveries")
     .select(["message_id", "room_id", "seq", "status", "due_at"])
@@ -38,7 +38,7 @@ function selectOffered(db: Session["db"]) {
 /** Deliveries that may be offered now or later, in rooms where their agent may work. */
 export function selectDue(db: Session["db"]) {
   return selectOffered(db).where((eb) =>
-    eb.exists(workableRoom(eb, eb.ref("deliveries.agent_id"), eb.ref("deliveries.room_id"))),
+    eb.exists(workableRoom(db, eb.ref("deliveries.agent_id"), eb.ref("deliveries.room_id"))),
   );
 }
 
@@ -46,7 +46,7 @@ export function selectDue(db: Session["db"]) {
 export function selectDueInRoom(db: Session["db"], agentId: Id, roomId: Id) {
   return selectOffered(db)
     .where("agent_id", "=", agentId)
-    .where("room_id", "=", (eb) => workableRoom(eb, agentId, roomId));
+    .where("room_id", "=", workableRoom(db, agentId, roomId));
 }
 
 /** Counts an offer. Resolves to false if someone else changed the delivery first, so it is no longer due. */
