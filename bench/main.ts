@@ -30,7 +30,7 @@ await runBenchmark(cores?.server, async (site, interrupted) => {
     interrupted,
   };
 
-  const syncMs = medianSyncMs(site.folder);
+  const syncMs = await medianSyncMs(site.folder);
   const summary = summarize(plan, await runRounds(plan), cores, syncMs);
   console.log(formatReport(summary));
   if (options.json) writeFileSync(options.json, `${JSON.stringify(summary, null, 2)}\n`);

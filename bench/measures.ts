@@ -4,7 +4,7 @@ import { readingFloorMs } from "./load/reading-floor.js";
 import type { RoomDriver } from "./load/room-driver.js";
 import { residentKib } from "./system/process-usage.js";
 import type { Deployment } from "./targets/target.js";
-import type { Workload } from "./workload.js";
+import { LOW_LOAD_PAUSE_MS, type Workload } from "./workload.js";
 
 type MemoryFigures = { kibPerSocket: number; mibBefore: number; mibAfter: number };
 type FanOutFigures = LoadFigures & { generatorFloorMs: number };
@@ -51,9 +51,9 @@ export const MEASURES: Measure[] = [
   {
     name: "latency",
     headline: "p50Ms",
-    title: () => "Low load: one delivery at a time, 5 ms apart",
+    title: () => `Low load: one delivery at a time, ${LOW_LOAD_PAUSE_MS} ms apart`,
     roomCount: () => 1,
-    run: (stage) => measureTraffic(stage, { operation: "deliver", pauseMs: 5 }),
+    run: (stage) => measureTraffic(stage, { operation: "deliver", pauseMs: LOW_LOAD_PAUSE_MS }),
   },
   {
     name: "fanout",

@@ -42,7 +42,7 @@ export function formatReport(summary: Summary): string {
 function describeRun({ machine, workload, profiled }: Summary): string[] {
   const { cpu, node, cores, syncMs } = machine;
   return [
-    `${cpu}, Node ${node}. One disk sync takes ${formatNumber(syncMs, 2)} ms.`,
+    `${cpu}, Node ${node}. A disk sync after a pause takes ${formatNumber(syncMs, 2)} ms.`,
     cores
       ? `Server side on core ${cores.server}, load generator on core ${cores.generator}.`
       : "NOT pinned: that takes taskset and two cores.",

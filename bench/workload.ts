@@ -11,9 +11,12 @@ export interface Workload {
   measuresShareServer: boolean;
 }
 
+export const LOW_LOAD_PAUSE_MS = 5;
+
 export const FULL_WORKLOAD: Workload = {
   rounds: 3,
-  seconds: 5,
+  // Long enough to hold two runs of Bandstand's slowest background job.
+  seconds: 10,
   warmUpSeconds: 10,
   settleSeconds: 15,
   rooms: 64,

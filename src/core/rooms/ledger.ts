@@ -1,6 +1,5 @@
 import type { SaveTarget } from "../../store/engine.js";
 import { Lookup } from "../../store/lookup.js";
-import type { PreparedQuery } from "../../store/prepared-query.js";
 import type {
   AttachmentRow,
   DeliveryRow,
@@ -35,27 +34,6 @@ export interface Needs {
   idempotencyId?: string | undefined;
 }
 
-function gather(
-  needs: readonly Needs[],
-): Record<`${"room" | "message" | "file" | "idempotency"}Ids`, string[]> {
-  const all: ReturnType<typeof gather> = { roomIds: [], messageIds: [], fileIds: [], idempotencyIds: [] };
-  for (const { roomId, messageIds, fileIds, idempotencyId } of needs) {
-    all.roomIds.push(roomId);
-    if (messageIds) all.messageIds.push(...messageIds);
-    if (fileIds) all.fileIds.push(...fileIds);
-    if (idempotencyId) all.idempotencyIds.push(idempotencyId);
-  }
-  return all;
-}
-
-async function lookUp<Row>(
-  tx: Tx,
-  lookup: PreparedQuery<{ ids: string[] }, Row>,
-  ids: string[],
-): Promise<Row[]> {
-  return ids.length > 0 ? tx.run(lookup, { ids }) : [];
-}
-
 const lockRooms = new Lookup("rooms", { lock: true });
 const filesByIds = new Lookup("files");
 const idempotencyByIds = new Lookup("idempotency_keys");
@@ -77,7 +55,8 @@ const idempotencyTarget: SaveTarget<"idempotency_keys"> = {
 
 /**
  * The locked rooms of one transaction, held in memory. Rules read and change them without a query, and
- * `flush` writes all changes with one statement a table. A rule must refuse before it changes anything.
+ * `flush` writes all changes with one statement a table. A rule must refuse before it changes anything,
+ * and must list each row that it changes, because a later batch may get the same object.
  */
 export class Ledger {
   readonly now: number;
@@ -107,15 +86,20 @@ export class Ledger {
 
   static async open(app: App, tx: Tx, needs: readonly Needs[], retained?: Retained): Promise<Ledger> {
     const ledger = new Ledger(app, tx, retained);
-    const wanted = gather(needs);
-    const roomIds = recall(retained?.rooms, wanted.roomIds, ledger.rooms);
-    const messageIds = recall(retained?.messages, wanted.messageIds, ledger.messages);
+    const roomIds = recall(
+      retained?.rooms,
+      needs.map((need) => need.roomId),
+      ledger.rooms,
+    );
+    const named = needs.flatMap((need) => need.messageIds ?? []);
+    const fileIds = needs.flatMap((need) => need.fileIds ?? []);
+    const keys = needs.flatMap((need) => need.idempotencyId ?? []);
     // Statements run in the order they are issued, so the later ones read under the rooms' locks.
     const [rooms, messages, files, idempotency] = await Promise.all([
-      lookUp(tx, lockRooms, roomIds),
-      loadMessages(tx, messageIds),
-      lookUp(tx, filesByIds, wanted.fileIds),
-      lookUp(tx, idempotencyByIds, wanted.idempotencyIds),
+      roomIds.length > 0 ? tx.run(lockRooms, { ids: roomIds }) : [],
+      loadMessages(tx, recall(retained?.messages, named, ledger.messages)),
+      fileIds.length > 0 ? tx.run(filesByIds, { ids: fileIds }) : [],
+      keys.length > 0 ? tx.run(idempotencyByIds, { ids: keys }) : [],
     ]);
     const rosters = await loadRosters(app, tx, rooms);
     for (const [index, row] of rooms.entries()) {
