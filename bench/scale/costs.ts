@@ -48,13 +48,18 @@ async function callsTo(workspace: Workspace): Promise<Record<string, Call>> {
     };
   }
 
-  async function backlogCalls({ id, agent }: Room): Promise<Record<string, Call>> {
+  async function backlogCalls({ id, agent }: Room, other: Room): Promise<Record<string, Call>> {
     const queue = `/agent/chats/${id}/messages`;
     const head = (await get(agent, `${queue}/next`)()).data as { id: string };
     await request(agent, `${queue}/${head.id}/processing`, { method: "POST" });
+    const participant = { participant_id: agent.id };
+    await request(watcher, `/me/chats/${other.id}/participants`, jsonBody({ participant }));
+    const message = { content: messageText(0), mentions: [{ id: agent.id }] };
+    await request(watcher, `/me/chats/${other.id}/messages`, jsonBody({ message }));
     return {
       "Backlog: `/next` in the room": get(agent, `${queue}/next`),
-      "Backlog: `/next` across rooms, during a turn": get(agent, "/agent/messages/next", true),
+      "Backlog: `/next` in another room": get(agent, `/agent/chats/${other.id}/messages/next`),
+      "Backlog: `/next` across rooms, during a turn": get(agent, "/agent/messages/next"),
       "Backlog: the agent's queue": get(agent, `${queue}?page_size=${PAGE_SIZE}`),
       "Backlog: room status": get(watcher, `/me/chats/${id}/status`),
     };
@@ -78,7 +83,7 @@ async function callsTo(workspace: Workspace): Promise<Record<string, Call>> {
     "Unread counts": get(watcher, "/me/unread"),
     Inbox: get(watcher, "/me/inbox"),
     "Room status": get(watcher, `/me/chats/${id}/status`),
-    ...(await backlogCalls(backlogged)),
+    ...(await backlogCalls(backlogged, deployment.rooms[3] as Room)),
     "Search, common words": search(watcher, COMMON_WORDS),
     "Search, a common word and one of one old row": search(watcher, "ref 17"),
     "Search, no match": search(watcher, "con absent", true),

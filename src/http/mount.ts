@@ -33,9 +33,10 @@ function guard(app: App, access: Access, { rechecksCaller }: Binding): onRequest
   return (request, _, done) => {
     const secret = requestSecret(app, request.raw);
     const recalled = rechecksCaller && access !== "admin" && recallCaller(app, secret);
-    if (!recalled) return void askStore(request, secret).then(() => done(), done);
+    // Fastify waits for a promise or for `done`, and the second is quicker.
+    if (!recalled) return askStore(request, secret);
     letIn(request, recalled);
-    done();
+    return done();
   };
 }
 

@@ -52,13 +52,16 @@ export function pushTail(event: string, payload: unknown): Buffer {
 }
 
 /** A message goes to all its audiences before the next one goes to any. */
-let latest: { message: Message; withoutRoomId: Buffer } | undefined;
+let latest: { message: Message; withoutRoomId: Buffer; withRoomId?: Buffer } | undefined;
 
 /** The tail of `message_created`. Band's agents get no `chat_room_id` on the room's own topic. */
 export function messageTail(message: Message, { withRoomId = true } = {}): Buffer {
   if (latest?.message !== message)
     latest = { message, withoutRoomId: pushTail("message_created", { ...message, chat_room_id: undefined }) };
   if (!withRoomId) return latest.withoutRoomId;
-  const unclosed = latest.withoutRoomId.subarray(0, -"}]".length);
-  return Buffer.concat([unclosed, Buffer.from(`,"chat_room_id":"${message.chat_room_id}"}]`)]);
+  latest.withRoomId ??= Buffer.concat([
+    latest.withoutRoomId.subarray(0, -"}]".length),
+    Buffer.from(`,"chat_room_id":"${message.chat_room_id}"}]`),
+  ]);
+  return latest.withRoomId;
 }

@@ -35,8 +35,9 @@ export interface SaveTarget<Table extends keyof Tables = keyof Tables> {
 
 export interface Writer extends Session {
   /**
-   * Stays the same object while this process's `shared` transactions are the only writers, and all of them
-   * commit. Absent in an `exclusive` transaction, and in a store that cannot tell.
+   * Stays the same object while this process's `shared` transactions are the only writers, all of them commit,
+   * and they change rooms, messages and deliveries with `saveMany` alone. Absent in an `exclusive` transaction,
+   * and in a store that cannot tell.
    */
   readonly epoch?: object | undefined;
   execute(statement: string): Promise<void>;

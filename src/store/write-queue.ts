@@ -56,7 +56,7 @@ export class WriteQueue<Event> {
     return this.#enqueue(runner as BatchRunner<never, never>, job);
   }
 
-  /** Resolves once the writes that have arrived by the next turn of the event loop are committed. */
+  /** Resolves once the writes that are waiting at the next turn of the event loop are committed. */
   async giveWay(): Promise<void> {
     await new Promise(setImmediate);
     if (this.#waiting.length > 0) await this.batch(doNothing, undefined);
@@ -111,7 +111,9 @@ export class WriteQueue<Event> {
       db: writer.db,
       dialect: writer.dialect,
       behind: writer.behind,
-      epoch: writer.epoch,
+      get epoch() {
+        return writer.epoch;
+      },
       run: (query, args) => writer.run(query, args),
       execute: (statement) => writer.execute(statement),
       saveMany: (target, rows) => writer.saveMany(target, rows),

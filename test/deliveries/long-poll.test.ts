@@ -38,7 +38,7 @@ test("the oldest free mention is found behind long backlogs in busy and archived
   const { workspace, alice, bot, room, clock } = await roomWithAgent();
   const [archived, younger, older] = [await alice.room(bot), await alice.room(bot), await alice.room(bot)];
   const engine = await openDirectly(workspace);
-  const backlog = times(150, () => ({ sender: alice, mentions: [bot] }));
+  const backlog = times(600, () => ({ sender: alice, mentions: [bot] }));
   const [claimed] = await seedRows(engine, room, backlog);
   await seedRows(engine, archived, backlog);
   await bot.mark(room, claimed, "processing");

@@ -1,5 +1,5 @@
 import { type Expression, sql } from "kysely";
-import type { Session } from "../../store/engine.js";
+import type { Dialect, Session } from "../../store/engine.js";
 import { prepare } from "../../store/prepared-query.js";
 import { type Due, selectDueInRoom, selectOffered, workableRoom } from "./offers.js";
 
@@ -11,40 +11,57 @@ const headOfRoom = prepare<{ agentId: string; roomId: string }>()((db, { agentId
 );
 
 /** How far the agent's whole line is read, before its rooms are asked one by one. */
-const FRONT_ROWS = 100;
+const FRONT_ROWS = 1000;
 
-/** The first of some of an agent's deliveries that is in a room where it is free to work. */
-function firstFree(candidates: (db: Session["db"], agentId: Expression<string>) => Expression<Due>) {
-  return prepare<{ agentId: string; busy: string[] }>()((db, { agentId, busy }, { oneOf }) =>
-    db
-      .selectFrom(sql<Due>`${candidates(db, agentId)}`.as("candidates"))
-      .selectAll()
-      .where((eb) => eb.not(oneOf("room_id", busy)))
-      .where((eb) => eb.exists(workableRoom(db, agentId, eb.ref("candidates.room_id"))))
-      .modifyEnd(inLine(1)),
-  );
+type Db = Session["db"];
+type Asking = { agentId: string; busy: string[] };
+type AskingSlots = { [Name in keyof Asking]: Expression<Asking[Name]> };
+
+const offeredTo = (db: Db, { agentId }: AskingSlots) => selectOffered(db).where("agent_id", "=", agentId);
+
+/** The first of the candidates that is in a room where the agent is free to work. */
+function firstFree(db: Db, { agentId, busy }: AskingSlots, { oneOf }: Dialect, candidates: Expression<Due>) {
+  return db
+    .selectFrom(sql<Due>`${candidates}`.as("candidates"))
+    .selectAll()
+    .where((eb) => eb.not(oneOf("room_id", busy)))
+    .where((eb) => eb.exists(workableRoom(db, agentId, eb.ref("candidates.room_id"))))
+    .modifyEnd(inLine(1));
 }
 
-const offeredTo = (db: Session["db"], agentId: Expression<string>) =>
-  selectOffered(db).where("agent_id", "=", agentId);
-
-const firstAtFront = firstFree((db, agentId) => offeredTo(db, agentId).modifyEnd(inLine(FRONT_ROWS)));
+/** The first free one at the front of the line. Failing that, if the line goes on, a row that is not `is_head`. */
+const lookAtFront = prepare<Asking>()((db, args, dialect) => {
+  const front = offeredTo(db, args).modifyEnd(inLine(FRONT_ROWS));
+  const beyond = offeredTo(db, args).modifyEnd(sql`${inLine(1)} offset ${sql.lit(FRONT_ROWS)}`);
+  return db
+    .selectFrom(firstFree(db, args, dialect, front).as("head"))
+    .selectAll()
+    .select(sql.lit<number>(1).as("is_head"))
+    .unionAll(db.selectFrom(beyond.as("beyond")).selectAll().select(sql.lit<number>(0).as("is_head")))
+    .limit(sql.lit(1));
+});
 
 /** Leaps from room to room in the index, so its cost does not depend on how much waits in each. */
-const firstOfRoomHeads = firstFree((db, agentId) => {
-  const offered = offeredTo(db, agentId).clearSelect();
+const firstOfRoomHeads = prepare<Asking>()((db, args, dialect) => {
   const room = sql.ref<string>("queued.id");
-  const roomAfter = (id: string | Expression<string>) =>
-    offered.select("room_id").where("room_id", ">", id).orderBy("room_id").limit(sql.lit(1));
+  // With `=`, PostgreSQL could choose the index that is not by room.
+  const firstFrom = (column: keyof Due, operator: ">" | ">=", id: string | Expression<string>) =>
+    offeredTo(db, args)
+      .clearSelect()
+      .select(column)
+      .where("room_id", operator, id)
+      .modifyEnd(sql`order by room_id, due_at, seq limit 1`);
   const head = (["message_id", "seq", "status", "due_at"] as const).map((column) =>
-    offered.select(column).where("room_id", "=", room).modifyEnd(inLine(1)).as(column),
+    firstFrom(column, ">=", room).as(column),
   );
-  return sql<Due>`(
+  const heads = sql<Due>`(
     with recursive queued (id) as (
-      select ${roomAfter("")} union all select ${roomAfter(room)} from queued where id is not null
+      select ${firstFrom("room_id", ">", "")}
+      union all select ${firstFrom("room_id", ">", room)} from queued where id is not null
     )
     select id as room_id, ${sql.join(head)} from queued where id is not null
   )`;
+  return firstFree(db, args, dialect, heads);
 });
 
 /** What the agent is to be offered next in the room, now or later. */
@@ -62,6 +79,6 @@ export async function headInAnyRoom(
   agentId: string,
   busy: string[],
 ): Promise<Due | undefined> {
-  const [head] = await session.run(firstAtFront, { agentId, busy });
-  return head ?? (await session.run(firstOfRoomHeads, { agentId, busy }))[0];
+  const [found] = await session.run(lookAtFront, { agentId, busy });
+  return found?.is_head === 0 ? (await session.run(firstOfRoomHeads, { agentId, busy }))[0] : found;
 }

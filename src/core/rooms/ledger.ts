@@ -18,7 +18,7 @@ import { actorsNamedIn, loadMessages, type StoredMessage } from "../messages/sto
 import { moveQueueTallies } from "../messages/tallies.js";
 import { sealGuards } from "../supervision/guard-state.js";
 import { scheduleReviews } from "../supervision/schedule.js";
-import { type Retained, recall } from "./retained.js";
+import { type Retained, recall, retainedBy } from "./retained.js";
 import { loadRosters, type Roster, readRoster } from "./roster.js";
 
 export interface OpenRoom {
@@ -84,7 +84,8 @@ export class Ledger {
     this.now = app.clock.now();
   }
 
-  static async open(app: App, tx: Tx, needs: readonly Needs[], retained?: Retained): Promise<Ledger> {
+  static async open(app: App, tx: Tx, needs: readonly Needs[]): Promise<Ledger> {
+    const retained = retainedBy(app, tx);
     const ledger = new Ledger(app, tx, retained);
     const roomIds = recall(
       retained?.rooms,
@@ -151,8 +152,6 @@ export class Ledger {
       this.tx.saveMany(idempotencyTarget, this.newIdempotency),
       moveQueueTallies(this.tx, this.rooms, changes),
     ]);
-    // They write past the ledger.
-    if (this.#followUps.length > 0) this.retained?.forget();
     for (const step of this.#followUps) await step();
   }
 }

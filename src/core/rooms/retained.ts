@@ -21,10 +21,6 @@ export class Retained {
       row.content.length + row.metadata.length + ROW_CHARACTERS * (deliveries.length + 1),
   );
   epoch: object | undefined;
-
-  forget(): void {
-    for (const kept of [this.expiries, this.rooms, this.messages]) kept.clear();
-  }
 }
 
 const retainedOf = perApp(() => new Retained());
@@ -32,7 +28,8 @@ const retainedOf = perApp(() => new Retained());
 /** Nothing where others may write at any time, as in a cluster. */
 export function retainedBy(app: App, { epoch }: Tx): Retained | undefined {
   const retained = retainedOf(app);
-  if (retained.epoch !== epoch) retained.forget();
+  if (retained.epoch !== epoch)
+    for (const kept of [retained.expiries, retained.rooms, retained.messages]) kept.clear();
   retained.epoch = epoch;
   return epoch && retained;
 }

@@ -28,12 +28,11 @@ function enter(ledger: Ledger, caller: Caller, roomId: string): Visit {
 }
 
 const batchRunner = perApp((app) => async (tx: Tx, jobs: RoomJob[]): Promise<Outcome[]> => {
-  const retained = retainedBy(app, tx);
   const credentialIds = jobs.map((job) => job.caller.credentialId);
   const needs = jobs.map((job) => job.needs);
   const [isLive, ledger] = await Promise.all([
-    checkCredentials(app, tx, credentialIds, retained?.expiries),
-    Ledger.open(app, tx, needs, retained),
+    checkCredentials(app, tx, credentialIds, retainedBy(app, tx)?.expiries),
+    Ledger.open(app, tx, needs),
   ]);
   const outcomes = jobs.map(({ caller, needs, rule }): Outcome => {
     try {

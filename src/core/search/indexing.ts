@@ -2,7 +2,6 @@
  * A send does nothing for search. Each room has a mark, behind which its rows are indexed; a chunk of entries
  * and the new mark are saved in one transaction, so a crash or a second node can neither skip nor repeat a row.
  */
-
 import { setTimeout as delay } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Session } from "../../store/engine.js";
@@ -83,14 +82,23 @@ const chunkRunner = perApp((app) => async (tx: Tx, requests: string[][]): Promis
   return requests.map(() => ({ ok: true, value }));
 });
 
-/** Indexes what these rooms hold now. Resolves to false if `stopping` came first. */
-export async function indexRooms(app: App, roomIds: string[], stopping?: AbortSignal): Promise<boolean> {
+/**
+ * Indexes what these rooms hold now. Resolves to false if `stopping` came first. Searches do not wait for a turn
+ * among other long work, and those that come together share a commit.
+ */
+export async function indexRooms(
+  app: App,
+  roomIds: string[],
+  stopping?: AbortSignal,
+  { forSearch = false } = {},
+): Promise<boolean> {
   const waiting = await backlogsOf(app, app.reader, roomIds);
   const goals = new Map(waiting.map(({ roomId, last }) => [roomId, last]));
   for (let chunks = 1; waiting.length > 0; chunks++) {
     if (stopping?.aborted) return false;
     const ids = waiting.splice(0, ROOMS_PER_CHUNK).map(({ roomId }) => roomId);
-    const madeProgress = await inTurn(app, () => app.queue.batch(chunkRunner(app), ids));
+    const commitChunk = (): Promise<boolean> => app.queue.batch(chunkRunner(app), ids);
+    const madeProgress = await (forSearch ? commitChunk() : inTurn(app, commitChunk));
     if (!madeProgress) await delay(OTHER_NODE_WAIT_MS);
     const reached = await app.reader.behind.run(progress, { ids, now: app.clock.now() });
     waiting.unshift(...reached.filter(({ roomId, after }) => after < (goals.get(roomId) as number)));

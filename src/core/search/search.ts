@@ -97,7 +97,8 @@ async function findMessages(
 ): Promise<StoredMessage[]> {
   const terms = termsOf(text);
   if (terms.length === 0 || rooms.size === 0) return [];
-  if (!(await indexRooms(app, [...rooms.keys()], AbortSignal.timeout(INDEXING_PATIENCE)))) {
+  const patience = AbortSignal.timeout(INDEXING_PATIENCE);
+  if (!(await indexRooms(app, [...rooms.keys()], patience, { forSearch: true }))) {
     throw unavailable("The search index is still being built. Try again shortly.", "indexing");
   }
   const standsTogether = adjacencyTest(text);

@@ -21,13 +21,17 @@ const QUICK_MS = 10;
 const MOST_OVERDUE = 1.5;
 
 function stagingBackend(writing: SqliteConnection, log: StagingLog): Backend {
+  function makeWay(): void {
+    log.file();
+    log.epoch = {};
+  }
   return {
     query(text, parameters) {
-      if (touchesStaged(text)) log.file();
+      if (touchesStaged(text)) makeWay();
       return writing.query(text, parameters);
     },
     execute(script) {
-      log.file();
+      makeWay();
       writing.execute(script);
     },
     save: (target, rows) => (isStaged(target.table) ? log.add(target, rows) : writing.save(target, rows)),
