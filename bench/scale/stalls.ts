@@ -42,7 +42,8 @@ function workOn(
 
   async function purge(roomId: string): Promise<void> {
     await request(watcher, `/me/chats/${roomId}`, { method: "DELETE" });
-    const remains = store.reader.db.selectFrom("rooms").select("id").where("id", "=", roomId);
+    // A full read could wait for the write lock, and so stop the clock of the deliveries too.
+    const remains = store.reader.behind.db.selectFrom("rooms").select("id").where("id", "=", roomId);
     while (await remains.executeTakeFirst()) await sleep(POLL_MS);
   }
 
