@@ -6,7 +6,7 @@ class Slot {
   constructor(readonly name: string) {}
 }
 
-type Slots<Args> = { [Name in keyof Args]-?: Expression<Args[Name]> };
+export type Slots<Args> = { [Name in keyof Args]-?: Expression<Args[Name]> };
 type Builder<Args, Row> = (db: Kysely<Tables>, args: Slots<Args>, dialect: Dialect) => Compilable<Row>;
 
 const slots = new Proxy({}, { get: (_, name: string) => sql.val(new Slot(name)) });

@@ -1,6 +1,6 @@
 import { type Expression, sql } from "kysely";
 import type { Dialect, Session } from "../../store/engine.js";
-import { prepare } from "../../store/prepared-query.js";
+import { prepare, type Slots } from "../../store/prepared-query.js";
 import { type Due, selectDueInRoom, selectOffered, workableRoom } from "./offers.js";
 
 // Work that keeps its place has the lowest `due_at`, so one index probe finds the head of the line.
@@ -15,12 +15,16 @@ const FRONT_ROWS = 1000;
 
 type Db = Session["db"];
 type Asking = { agentId: string; busy: string[] };
-type AskingSlots = { [Name in keyof Asking]: Expression<Asking[Name]> };
 
-const offeredTo = (db: Db, { agentId }: AskingSlots) => selectOffered(db).where("agent_id", "=", agentId);
+const offeredTo = (db: Db, { agentId }: Slots<Asking>) => selectOffered(db).where("agent_id", "=", agentId);
 
 /** The first of the candidates that is in a room where the agent is free to work. */
-function firstFree(db: Db, { agentId, busy }: AskingSlots, { oneOf }: Dialect, candidates: Expression<Due>) {
+function firstFree(
+  db: Db,
+  { agentId, busy }: Slots<Asking>,
+  { oneOf }: Dialect,
+  candidates: Expression<Due>,
+) {
   return db
     .selectFrom(sql<Due>`${candidates}`.as("candidates"))
     .selectAll()

@@ -1,6 +1,6 @@
-import { type Expression, sql } from "kysely";
+import { sql } from "kysely";
 import type { Session } from "../../store/engine.js";
-import { prepare } from "../../store/prepared-query.js";
+import { prepare, type Slots } from "../../store/prepared-query.js";
 
 export interface Size {
   rows: number;
@@ -41,10 +41,7 @@ export async function firstChunk(session: Session, whole: Chunk, most: Size): Pr
   }
 }
 
-export function rowsIn(
-  db: Session["db"],
-  { roomId, after, last }: { [Key in keyof Chunk]: Chunk[Key] | Expression<Chunk[Key]> },
-) {
+export function rowsIn(db: Session["db"], { roomId, after, last }: Chunk | Slots<Chunk>) {
   return db
     .selectFrom("messages")
     .where("room_id", "=", roomId)

@@ -4,7 +4,7 @@ import { type Cells, layoutOf, type Row } from "./row-layout.js";
 import type { Save, SqliteConnection } from "./sqlite-connection.js";
 import { StagedRows } from "./staged-rows.js";
 
-/** Enough for a busy room's rows to share their index pages, and little enough to file in about 15 ms. */
+/** Enough for a busy room's rows to share their index pages, and little enough to file in one short stall. */
 const MOST_CHARACTERS = 1024 * 1024;
 /** A longer text costs more to write twice than staging saves, so it fills the log by itself. */
 const LONGEST_TEXT = 8 * 1024;
